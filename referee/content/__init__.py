@@ -1,0 +1,1 @@
+"""What hosts write: tables from spreadsheets, and the formula language."""
