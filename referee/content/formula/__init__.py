@@ -1,0 +1,10 @@
+"""The formula language: one expression over X and Y, in Python's syntax but never run by Python.
+
+A formula gives the same result, or the same error, on every machine and in every replay.
+"""
+
+from .errors import FormulaError
+from .interpreter import evaluate
+from .syntax import check
+
+__all__ = ["FormulaError", "check", "evaluate"]
