@@ -63,7 +63,7 @@ def prime(fuel: Fuel, n: int) -> int:
             break
         odd_multiple = p * max(p, -(-odds[0] // p) | 1)
         first = (odd_multiple - odds[0]) // 2
-        sieve[first::p] = bytes(len(range(first, len(odds), p)))
+        sieve[first::p] = bytearray(len(range(first, len(odds), p)))
     if segment == 0:
         skip -= 1  # 2 is not among the odds.
     return odds[sieve.replace(b"\1", b"\0", skip).index(1)]
