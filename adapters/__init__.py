@@ -1,0 +1,1 @@
+"""The platforms, and the command line that wires everything together."""

@@ -1,0 +1,1 @@
+"""A match on standard input and output: for people in a terminal, and for scripts."""

@@ -1,0 +1,70 @@
+"""The console as a platform: every channel is the same screen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any
+
+from adapters.console.lines import HOST
+from referee.channels import Channel, Letter, Platform, PrivateChannel, PublicChannel
+from referee.match.model import CONSOLE, Match, Venue
+from referee.posts import Millis
+
+VENUE = Venue(CONSOLE, room="public", puzzles="puzzles")
+
+Glance = Callable[[], tuple[Match, Millis]]
+"""The match and its clock, right now."""
+
+
+class Screen(ABC):
+    """Where lines come from and posts go."""
+
+    @abstractmethod
+    def lines(self, glance: Glance) -> AsyncIterator[str]: ...
+
+    @abstractmethod
+    def post(self, channel: str, letter: Letter) -> None: ...
+
+    @abstractmethod
+    def state(self, view: dict[str, Any]) -> None: ...
+
+    @abstractmethod
+    def note(self, text: str) -> None:
+        """Tell the person at the console something that is no part of the match."""
+
+    def greet(self, match: Match) -> None:  # noqa: B027 (optional)
+        """Say what to type."""
+
+
+class _OnScreen(Channel):
+    lane = CONSOLE
+
+    def __init__(self, address: str, screen: Screen, label: str) -> None:
+        super().__init__(address)
+        self._screen = screen
+        self._label = label
+
+    async def send(self, letters: Sequence[Letter]) -> None:
+        for letter in letters:
+            self._screen.post(self._label, letter)
+
+
+class _Room(_OnScreen, PublicChannel):
+    pass
+
+
+class _Whisper(_OnScreen, PrivateChannel):
+    pass
+
+
+class Console(Platform):
+    name = CONSOLE
+
+    def __init__(self, screen: Screen, match: Match) -> None:
+        self._screen = screen
+        self._labels = {HOST.account: "host"} | {p.account: f"@{p.name}" for p in match.players}
+
+    def public(self, address: str) -> PublicChannel:
+        return _Room(address, self._screen, address)
+
+    def private(self, account: str) -> PrivateChannel:
+        return _Whisper(account, self._screen, self._labels.get(account, f"@{account}"))

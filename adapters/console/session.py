@@ -1,0 +1,97 @@
+"""Runs one match at the console, until its input ends or it is interrupted."""
+
+import signal
+import sys
+from contextlib import suppress
+
+import anyio
+from attrs import frozen
+
+from adapters.console import lines
+from adapters.console.platform import Console, Screen
+from adapters.console.streams import JsonScreen, PlainScreen
+from referee.errors import RefereeError
+from referee.match import judge
+from referee.match.events import Opened, Said
+from referee.match.model import Match
+from referee.posts import Millis
+from referee.runner import Runner
+from referee.scheduler import RealClock, VirtualClock
+from referee.store import Store
+
+
+def choose_screen(*, json: bool) -> Screen:
+    if json:
+        return JsonScreen()
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return PlainScreen()
+    from adapters.console.terminal import Terminal
+
+    return Terminal()
+
+
+async def run(store: Store, screen: Screen, start: Opened | Match, *, virtual: bool) -> Match:
+    """Open a new match or resume a stored one. Returns it as it was left."""
+    match = judge.blank(start) if isinstance(start, Opened) else start
+    clock = VirtualClock() if virtual else RealClock()
+    screen.greet(match)
+    async with Runner.running(store, clock, [Console(screen, match)]) as runner:
+        await (runner.open(start) if isinstance(start, Opened) else runner.resume(match.id))
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_cancel_on_signal, tasks.cancel_scope)
+            await _Session(runner, screen, match.id).read_lines()
+            tasks.cancel_scope.cancel()
+        await runner.settle()
+    return runner.match(match.id)
+
+
+async def _cancel_on_signal(scope: anyio.CancelScope) -> None:
+    with (
+        suppress(NotImplementedError),  # Windows
+        anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+    ):
+        await anext(signals)
+        scope.cancel()
+
+
+@frozen
+class _Session:
+    runner: Runner
+    screen: Screen
+    match_id: str
+
+    def glance(self) -> tuple[Match, Millis]:
+        return self.runner.match(self.match_id), self.runner.time(self.match_id)
+
+    async def read_lines(self) -> None:
+        await self.runner.settle()
+        async for text in self.screen.lines(self.glance):
+            try:
+                line = lines.parse(text, example=self.glance()[0].names[0])
+            except RefereeError as error:
+                self.screen.note(str(error))
+            else:
+                await self._obey(line)
+
+    async def _obey(self, line: lines.Line | None) -> None:
+        match line:
+            case lines.Say(speaker, text, private):
+                await self.runner.tell(self.match_id, Said(speaker, text, private))
+                await self.runner.settle()
+            case lines.Wait(span):
+                await self._wait(span)
+            case lines.ShowState():
+                await self.runner.settle()
+                match, now = self.glance()
+                self.screen.state(match.view(now))
+
+    async def _wait(self, span: Millis) -> None:
+        clock = self.runner.clock
+        if not isinstance(clock, VirtualClock):
+            return await clock.sleep(span)
+        end = clock.now() + span
+        while clock.now() < end:
+            alarm = self.runner.next_alarm()
+            clock.advance((end if alarm is None else min(alarm, end)) - clock.now())
+            await self.runner.settle()
+        return await self.runner.save_time()

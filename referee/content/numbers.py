@@ -1,0 +1,56 @@
+"""Numbers as spreadsheets write them. What could mean two things is an error, never a guess."""
+
+import re
+from fractions import Fraction
+
+from referee.errors import quoted
+
+MOST_DIGITS = 200
+_RETYPE = "Format the cell as text and retype it."
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\d+([-/.])\d\d?\1\d+(?:[ T].*)?|\d+[-/ .]+{_MONTH}.*|{_MONTH}[-/ .]+\d.*", re.IGNORECASE
+)
+
+
+def read(cell: str, *, whole: bool, decimal_comma: bool) -> Fraction:
+    """`decimal_comma` says that the file may come from a place that writes 2,5 and 1.000."""
+    text = re.sub(r'^=?"(.*)"$', r"\1", cell).removeprefix("'").replace("−", "-")
+    if sum(map(str.isdigit, text)) > MOST_DIGITS:
+        raise ValueError(f"a number may have up to {MOST_DIGITS} digits.")
+    if re.fullmatch(r"[+-]?[\d.,]+e[+-]?\d+", text, re.IGNORECASE):
+        raise ValueError(f"the spreadsheet may have rounded this to {quoted(cell)}. {_RETYPE}")
+    if _DATE.fullmatch(text):
+        raise ValueError(f"the spreadsheet has made this a date, {quoted(cell)}. {_RETYPE}")
+    sign = -1 if text.startswith("-") else 1
+    readings = _readings(re.sub(r"^[+-] ?", "", text), whole, decimal_comma)
+    if not readings:
+        wanted = "a whole number" if whole else "a number such as 42, -3, 2.5 or 1/3"
+        raise ValueError(f"{quoted(cell)} is not {wanted}.")
+    if len(readings) > 1:
+        raise ValueError(
+            f"in {quoted(cell)} the mark could be a decimal point or a thousands separator. "
+            "Write it with no thousands separator, or with a fourth decimal."
+        )
+    return sign * readings.pop()
+
+
+def _readings(text: str, whole: bool, decimal_comma: bool) -> set[Fraction]:
+    if fraction := re.fullmatch(r"(\d+) ?/ ?(0*[1-9]\d*)", text):
+        found = [Fraction(int(fraction[1]), int(fraction[2]))]
+    else:
+        by_point, by_comma = _decimal(text, ",", "."), _decimal(text, ".", ",")
+        found = [value for value in (by_point, by_comma) if value is not None]
+        if not decimal_comma or (whole and "," in text and by_point is not None):
+            found = found[:1]
+    return {value for value in found if value.denominator == 1 or not whole}
+
+
+def _decimal(text: str, thousands: str, point: str) -> Fraction | None:
+    mark = rf"[{thousands}\s_'’]"
+    grouped = rf"[1-9]\d{{0,2}}(?:{mark}\d{{3}})+|[1-9]\d?(?:{mark}\d\d)+{mark}\d{{3}}"
+    found = re.fullmatch(rf"({grouped}|\d*)(?:[{point}](\d+))?", text)
+    if not found or not text:
+        return None
+    decimals = found[2] or ""
+    return Fraction(int(re.sub(mark, "", found[1]) + decimals), 10 ** len(decimals))

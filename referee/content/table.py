@@ -1,0 +1,193 @@
+"""Tables as spreadsheets save them: any separator, encoding, column order or title above."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from fractions import Fraction
+from pathlib import Path
+
+from attrs import Factory, define, frozen
+
+from referee.content import numbers
+from referee.errors import RefereeError, quoted
+
+LARGEST_TABLE = 2 * 2**20
+MOST_ROWS = 1000
+LONGEST_CELL = 2000
+MOST_FAULTS_SHOWN = 50
+SEPARATORS = ",;\t|"
+
+
+@define
+class Faults:
+    """Gathers all that is wrong with a file, so that the host can mend it in one go."""
+
+    file: str
+    found: list[tuple[int, str]] = Factory(list)
+
+    def add(self, message: str, row: int = 0, column: str = "") -> None:
+        place = f"row {row}, column {column}: " if column else f"row {row}: " if row else ""
+        self.found.append((row, place + message))
+
+    def raise_any(self) -> None:
+        messages = [message for _, message in sorted(self.found, key=lambda fault: fault[0])]
+        if len(messages) > MOST_FAULTS_SHOWN:
+            messages[MOST_FAULTS_SHOWN:] = [f"and {len(messages) - MOST_FAULTS_SHOWN} more."]
+        if messages:
+            raise RefereeError("\n  ".join([f"{self.file} is not fit to play:", *messages]))
+
+
+@frozen
+class Row:
+    """A cell that cannot be read is reported to `faults`, and comes back empty."""
+
+    number: int
+    cells: Mapping[str, str]
+    faults: Faults
+    decimal_comma: bool
+
+    def fault(self, column: str, message: str) -> None:
+        self.faults.add(message, self.number, column)
+
+    @property
+    def is_sound(self) -> bool:
+        return all(row != self.number for row, _ in self.faults.found)
+
+    def text(self, column: str) -> str:
+        cell = self.cells.get(column, "")
+        if len(cell) > LONGEST_CELL:
+            self.fault(column, f"a cell may hold up to {LONGEST_CELL:,} characters.")
+        elif re.fullmatch(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|N/A|NUM!)|Err:\d+", cell):
+            self.fault(
+                column, f"the spreadsheet left {cell} here. Format the cell as text and retype it."
+            )
+        else:
+            return cell
+        return ""
+
+    def exact(self, column: str, *, whole: bool = False) -> Fraction | None:
+        if not (cell := self.text(column)):
+            return None
+        try:
+            return numbers.read(cell, whole=whole, decimal_comma=self.decimal_comma)
+        except ValueError as error:
+            self.fault(column, str(error))
+            return None
+
+    def whole(self, column: str) -> int | None:
+        value = self.exact(column, whole=True)
+        return None if value is None else int(value)
+
+
+def read_rows(
+    path: Path, columns: Sequence[str], needed: Sequence[str], faults: Faults
+) -> list[Row]:
+    """The rows under the header, which is the first row to name every `needed` column."""
+    text = read_text(path)
+    for separator in SEPARATORS:
+        grid = _grid(text, separator, path)
+        for number, cells in grid:
+            header = [_column(cell, columns) for cell in cells]
+            if set(needed) <= set(header):
+                _check_header(number, cells, header, columns, faults)
+                return _rows(grid, header, faults, decimal_comma=separator == ";")
+    raise RefereeError(
+        f"{path.name} has no header row. It needs one that names the columns "
+        f"{', '.join(needed)}; the others are {', '.join(c for c in columns if c not in needed)}."
+    )
+
+
+def _rows(
+    grid: Iterator[tuple[int, list[str]]], header: list[str], faults: Faults, *, decimal_comma: bool
+) -> list[Row]:
+    rows: list[Row] = []
+    for number, cells in grid:
+        named = {column: cell for column, cell in zip(header, cells, strict=False) if column}
+        if any(cells[len(header) :]):
+            faults.add(
+                "it has more cells than columns. Put quotes round a cell with a separator in it.",
+                number,
+            )
+        elif any(named.values()) and any(_key(c) != _key(k) for k, c in named.items()):
+            rows.append(Row(number, named, faults, decimal_comma))
+        if len(rows) > MOST_ROWS:
+            raise RefereeError(f"{faults.file} has more than {MOST_ROWS:,} rows. Split it up.")
+    return rows
+
+
+def _check_header(
+    number: int, cells: list[str], header: list[str], columns: Sequence[str], faults: Faults
+) -> None:
+    for column in columns:
+        if header.count(column) > 1:
+            faults.add(f"two columns are called {column}. Remove or rename one.", number)
+    missing = [column for column in columns if column not in header]
+    for cell, column in zip(cells, header, strict=True):
+        if not column and (meant := get_close_matches(cell[:40].lower(), missing, 1, cutoff=0.83)):
+            faults.add(
+                f"the column {quoted(cell)} would be ignored. Call it {meant[0]}, or something "
+                "less like that.",
+                number,
+            )
+
+
+def _column(cell: str, columns: Sequence[str]) -> str:
+    return next((column for column in columns if _key(column) == _key(cell)), "")
+
+
+def _key(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell[:100]).casefold()
+
+
+def _grid(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, numbered as a spreadsheet numbers them."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(reader, start=1):
+            if any(cells := [cell.strip() for cell in cells]):
+                yield number, cells
+    except csv.Error:
+        raise RefereeError(
+            f"{path.name} has a huge cell at line {reader.line_num}. Is a closing quote missing?"
+        ) from None
+
+
+def read_bytes(path: Path, largest: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(largest + 1)
+    except OSError as error:
+        raise RefereeError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(data) > largest:
+        raise RefereeError(f"{path.name} is too large: the limit is {largest // 2**20} MB.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path, LARGEST_TABLE)
+    text = _decode(data)
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or "\0" in text:
+        raise RefereeError(f"{path.name} is not a text table. Save it as CSV.")
+    return unicodedata.normalize("NFC", text).replace("\ufeff", "")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if data.count(0) > len(data) // 4:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        pass
+    # Detection misreads a stray accent, so it is trusted only with whole words of another script.
+    if re.search(rb"[\x80-\xff]{4}", data):
+        from charset_normalizer import from_bytes
+
+        if guess := from_bytes(data).best():
+            return str(guess)
+    return data.decode("cp1252", errors="replace")

@@ -1,0 +1,22 @@
+"""Mistakes that a person can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class RefereeError(Exception):
+    """The message names the cause and the cure, and is fit to show as it stands."""
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """Quote what someone typed: short, and with nothing that a terminal would obey."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])
+    return f"'{shown}…'" if len(text) > limit else f"'{shown}'"
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> RefereeError:
+    """The error for a misspelt name: it offers the nearest real one, or else all of them."""
+    names = list(known)
+    nearest = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.5)
+    cure = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
+    return RefereeError(f"There is no {what} called {quoted(name)}. {cure}")

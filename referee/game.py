@@ -1,0 +1,183 @@
+"""What a game is.
+
+A `Game` object holds what never changes during play: settings, content and seed. It is stored
+once. Everything that does change, deadlines included, is in a small frozen *state* that is stored
+with every move. Every method but `prepare` is pure: it does no I/O and reads no clock, so a
+journal replays exactly.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from attrs import evolve, field, frozen
+
+from referee.posts import Millis, Names, Post, Seat, Text, flatten
+
+S = TypeVar("S")
+M = TypeVar("M")
+
+
+class Refusal(Exception):
+    """A message that is not taken. It costs nothing, and its sender is told why."""
+
+    verdict: ClassVar[str]
+
+    def __init__(self, *reason: Text) -> None:
+        super().__init__()
+        self.reason = flatten(reason)
+
+
+class Unreadable(Refusal):
+    """Meant as a move, but not written as one."""
+
+    verdict = "I can't read that"
+
+
+class Ambiguous(Refusal):
+    """Could be read in more than one way."""
+
+    verdict = "that is unclear"
+
+
+class Illegal(Refusal):
+    """Understood, but against the rules."""
+
+    verdict = "not taken"
+
+
+@frozen
+class Timer:
+    """A deadline. One with a label is shown as a countdown."""
+
+    name: str
+    ends: Millis
+    label: str = ""
+    asked: tuple[Seat, ...] = ()
+    warning: Millis = 0
+    """How long before the end those who are asked get a warning."""
+    grace: Millis = 0
+    """Unannounced time after the end."""
+
+    @property
+    def due(self) -> Millis:
+        return self.ends + self.grace
+
+
+@frozen
+class Played(Generic[M]):
+    seat: Seat
+    move: M
+    crossed: bool = False
+    """Sent before the latest prompt could be seen."""
+
+
+@frozen
+class Step(Generic[S]):
+    """A new state, and what the referee says on the way to it."""
+
+    state: S
+    posts: tuple[Post, ...] = field(default=(), converter=tuple[Post, ...])
+    winner: Seat | None = None
+    abandoned: bool = False
+    """Nobody seems to be there, so the match pauses."""
+
+    def after(self, *posts: Post) -> Self:
+        return evolve(self, posts=(*posts, *self.posts))
+
+
+@frozen
+class Files:
+    """The host's own content. Without it, a game draws from what it bundles."""
+
+    pack: Path | None = None
+    board: Path | None = None
+
+
+@frozen
+class Report:
+    """What `referee check` shows the host. It may hold secrets."""
+
+    text: str
+    warnings: Sequence[str] = ()
+
+
+class Game(ABC, Generic[S, M]):
+    """A frozen attrs class, with states of type `S` and moves of type `M`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    rules_version: ClassVar[int] = 1
+    state_type: ClassVar[type[Any]]
+    rule_sets: ClassVar[Mapping[str, Any]]
+    """Named settings, made with `referee.settings`. The first is the default."""
+    host_commands: ClassVar[tuple[str, ...]] = ()
+    """The commands that `host_says` takes."""
+
+    settings: Any
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, settings: Any, seed: int, files: Files) -> Self:
+        """Load or draw the content. May be slow. Raises `RefereeError` with every fault found."""
+
+    @abstractmethod
+    def opening(self) -> S:
+        """The state before the start."""
+
+    @abstractmethod
+    def start(self, state: S, now: Millis) -> Step[S]: ...
+
+    @abstractmethod
+    def read(self, state: S, text: str) -> M | None:
+        """The move that the whole of `text` is, or None for chat. May raise a `Refusal`."""
+
+    @abstractmethod
+    def play(self, state: S, played: Played[M], now: Millis) -> Step[S]:
+        """Make a move in a running match, or raise a `Refusal`."""
+
+    @abstractmethod
+    def timers(self, state: S) -> Sequence[Timer]:
+        """Every deadline. Of those due at one instant, the first listed expires first."""
+
+    @abstractmethod
+    def expire(self, state: S, timer: str, now: Millis) -> Step[S]: ...
+
+    @abstractmethod
+    def view(self, state: S, names: Names) -> dict[str, Any]:
+        """The public state, as JSON values."""
+
+    @abstractmethod
+    def position(self, state: S, now: Millis) -> Text:
+        """All that someone who has just walked in needs, with the time left."""
+
+    @abstractmethod
+    def rules(self) -> Text:
+        """A card made from this match's settings."""
+
+    @abstractmethod
+    def how_to_play(self) -> Text:
+        """What to type, in a few lines."""
+
+    def headline(self, state: S) -> Text:
+        """One short line to keep in sight beside the countdown, and to show after the finish."""
+        return ()
+
+    def report(self) -> Report:
+        return Report("")
+
+    def play_early(self, state: S, played: Played[M]) -> Step[S]:
+        """Make a move before the start."""
+        raise Illegal("The match has not started yet.")
+
+    def lost_at_start(self, state: S) -> Text:
+        """What the players would lose if the match started now."""
+        return ()
+
+    def needs_host(self, state: S) -> Text:
+        """Why play cannot go on without the host, in words fit for the room."""
+        return ()
+
+    def host_says(self, state: S, command: str, argument: str, now: Millis) -> Step[S]:
+        raise Illegal("This game has no such command.")

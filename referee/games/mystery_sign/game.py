@@ -1,0 +1,97 @@
+"""Mystery Sign behind the game interface."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Self
+
+from attrs import astuple, frozen
+
+from referee.errors import RefereeError
+from referee.game import Files, Game, Played, Report, Step, Timer
+from referee.games.mystery_sign import card, library, notation, pack, rules, standings
+from referee.games.mystery_sign.model import AwaitingX, AwaitingY, Script, State, Window
+from referee.games.mystery_sign.notation import Move
+from referee.games.mystery_sign.report import report
+from referee.games.mystery_sign.rules import Rules
+from referee.games.mystery_sign.settings import RULE_SETS, Order, Settings
+from referee.games.mystery_sign.voice import Voice
+from referee.posts import Millis, Names, Seat, Text
+
+
+@frozen
+class MysterySign(Script, Game[State, Move]):
+    name = "mystery-sign"
+    title = "Mystery Sign"
+    state_type = State
+    rule_sets = RULE_SETS
+    host_commands = ("result", "repick")
+
+    @classmethod
+    def prepare(cls, settings: Settings, seed: int, files: Files) -> Self:
+        if files.board:
+            raise RefereeError("Mystery Sign has no board. Leave out --board.")
+        random = Random(seed)
+        coin, drawn = random.choices(list(Seat), k=2)
+        richer = standings.ahead(settings.garnets) if settings.order is Order.SOLVER else None
+        starter = next(seat for seat in (richer, settings.first, drawn) if seat is not None)
+        if files.pack:
+            return cls(settings, pack.load(files.pack, settings, random), coin, starter)
+        return cls(settings, library.draw(settings, random), coin, starter)
+
+    def opening(self) -> State:
+        return State(self.starter, (self.settings.extensions, self.settings.extensions))
+
+    def start(self, state: State, now: Millis) -> Step[State]:
+        return Rules(self, now).open_round(state)
+
+    def read(self, state: State, text: str) -> Move | None:
+        round_ = self.round(state)
+        return notation.read(
+            text,
+            in_window=isinstance(state.phase, Window),
+            target=(round_.x, round_.y),
+            sign=self.settings.sign,
+        )
+
+    def play(self, state: State, played: Played[Move], now: Millis) -> Step[State]:
+        return Rules(self, now).play(state, played)
+
+    def timers(self, state: State) -> Sequence[Timer]:
+        return rules.timers(self, state)
+
+    def expire(self, state: State, timer: str, now: Millis) -> Step[State]:
+        return Rules(self, now).expire(state)
+
+    def needs_host(self, state: State) -> Text:
+        return Voice(self).needs_host(state)
+
+    def host_says(self, state: State, command: str, argument: str, now: Millis) -> Step[State]:
+        if command == "repick":
+            return Rules(self, now).repick(state)
+        return Rules(self, now).supply(state, notation.whole_number(argument))
+
+    def view(self, state: State, names: Names) -> dict[str, Any]:
+        phases = {AwaitingX: "x", AwaitingY: "y", Window: "buzz"}
+        return {
+            "round": state.round,
+            "phase": phases.get(type(state.phase), "break"),
+            "asked": [names[seat] for seat in self.asked(state)],
+            "clues": [list(astuple(clue)) for clue in state.clues],
+            "hints": len(state.hints),
+            "scores": dict(zip(names, state.scores, strict=True)),
+        }
+
+    def position(self, state: State, now: Millis) -> Text:
+        return Voice(self, now).position(state)
+
+    def headline(self, state: State) -> Text:
+        return Voice(self).headline(state)
+
+    def rules(self) -> Text:
+        return card.rules(self.settings)
+
+    def how_to_play(self) -> Text:
+        return card.how_to_play(self.settings)
+
+    def report(self) -> Report:
+        return report(self)

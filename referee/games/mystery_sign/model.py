@@ -1,0 +1,186 @@
+"""The content of a match, and its state."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import TypeAlias
+
+from attrs import frozen
+
+from referee.games.mystery_sign.settings import Overdue, Settings
+from referee.posts import Millis, Seat
+
+Pair: TypeAlias = tuple[int, int]
+
+
+@frozen
+class Round:
+    x: int
+    y: int
+    answer: int
+    formula: str
+    """Empty when the host works out each clue."""
+    rule: str = ""
+    hints: tuple[str, str] = ("", "")
+    min: int | None = None
+    max: int | None = None
+    examples: tuple[Pair, ...] = ()
+
+    def bounds(self, settings: Settings) -> Pair:
+        """The least and the most that X and Y may be."""
+        return (
+            settings.min if self.min is None else max(settings.min, self.min),
+            settings.max if self.max is None else min(settings.max, self.max),
+        )
+
+    def numbers(self, settings: Settings) -> Iterator[int]:
+        least, most = self.bounds(settings)
+        barred = () if settings.allow_target_numbers else (self.x, self.y)
+        return (n for n in range(least, most + 1) if n not in barred)
+
+
+@frozen
+class Clue:
+    x: int
+    y: int
+    result: int
+
+
+class Lateness(StrEnum):
+    IN_TIME = "in time"
+    OVERDUE = "overdue"
+    REMINDED = "reminded"
+
+
+@frozen
+class Ask:
+    """A request for a number. Once it is overdue, `since` is when the idle count began."""
+
+    giver: Seat
+    since: Millis
+    allowed: Millis
+    lateness: Lateness = Lateness.IN_TIME
+
+    @property
+    def late(self) -> bool:
+        return self.lateness is not Lateness.IN_TIME
+
+
+@frozen
+class AwaitingX:
+    ask: Ask
+
+
+@frozen
+class AwaitingY:
+    ask: Ask
+    x: int
+
+
+@frozen
+class Given:
+    """How a clue's Y came in, which the guard against crossed messages needs to know."""
+
+    by: Seat
+    late: bool
+
+
+@frozen
+class Window:
+    opened: Millis
+    guessers: tuple[Seat, ...]
+    passed: tuple[Seat, ...] = ()
+    y: Given | None = None
+    extra: bool = False
+    """The one more window that follows a wrong guess at the last clue."""
+
+
+class Next(StrEnum):
+    CLUE = "clue"
+    EXTRA_WINDOW = "extra window"
+    ROUND = "round"
+
+
+@frozen
+class Break:
+    since: Millis
+    ends: Millis
+    next: Next
+    ready: tuple[Seat, ...] = ()
+
+
+@frozen
+class AwaitingResult:
+    """The host must work out a pair: a clue, or with no `given` an opening example."""
+
+    x: int
+    y: int
+    given: Given | None
+
+
+@frozen
+class NoRound:
+    """Before the first round, and after the last."""
+
+    undecided: bool = False
+
+
+Phase: TypeAlias = AwaitingX | AwaitingY | Window | Break | AwaitingResult | NoRound
+
+
+@frozen
+class State:
+    turn: Seat
+    """Who gives the next X, unless they sit out."""
+    extensions: tuple[int, int]
+    phase: Phase = NoRound()
+    round: int = 1
+    scores: tuple[int, int] = (0, 0)
+    last_to_score: Seat | None = None
+    last_solver: Seat | None = None
+    examples: tuple[Clue, ...] = ()
+    clues: tuple[Clue, ...] = ()
+    hints: tuple[str, ...] = ()
+    sitting_out: Seat | None = None
+
+
+@frozen
+class Script:
+    """What is fixed for the whole match, and the questions that it answers about a state."""
+
+    settings: Settings
+    rounds: tuple[Round, ...]
+    coin: Seat
+    """Tossed when the match was set up, for a finish at 0–0."""
+    starter: Seat
+
+    def round(self, state: State) -> Round:
+        return self.rounds[state.round - 1]
+
+    def clues_used(self, state: State) -> int:
+        return len(state.clues) + (len(state.examples) if self.settings.count_opening else 0)
+
+    def asked(self, state: State) -> tuple[Seat, ...]:
+        """Whose number or guess would be taken now."""
+        match state.phase:
+            case AwaitingX(ask) | AwaitingY(ask) if not ask.late:
+                return (ask.giver,)
+            case AwaitingX(ask) | AwaitingY(ask):
+                return (ask.giver.other,) if self.settings.overdue is Overdue.OPPONENT else (*Seat,)
+            case Window(guessers=guessers):
+                return guessers
+            case _:
+                return ()
+
+    def barred_pairs(self, state: State) -> set[Pair]:
+        round_ = self.round(state)
+        earlier = () if self.settings.allow_repeats else (*state.examples, *state.clues)
+        return {(round_.x, round_.y), *((clue.x, clue.y) for clue in earlier)}
+
+    def leaves_a_y(self, state: State, x: int) -> bool:
+        barred = self.barred_pairs(state)
+        return any((x, y) not in barred for y in self.round(state).numbers(self.settings))
+
+    def has_another_clue(self, state: State) -> bool:
+        numbers = self.round(state).numbers(self.settings)
+        in_hand = self.clues_used(state) < self.settings.clues
+        return in_hand and any(self.leaves_a_y(state, x) for x in numbers)

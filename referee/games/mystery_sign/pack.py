@@ -1,0 +1,128 @@
+"""A host's rounds, from a table with one row a round."""
+
+import re
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+from attrs import evolve
+
+from referee.content import formula, numbers
+from referee.content.table import Faults, Row, read_rows
+from referee.errors import quoted
+from referee.games.mystery_sign.model import Pair, Round
+from referee.games.mystery_sign.settings import Settings
+from referee.games.mystery_sign.voice import span
+from referee.posts import count, number
+
+COLUMNS = ("x", "y", "formula", "answer", "rule", "hint 1", "hint 2", "min", "max", "examples")
+MOST_EXAMPLES = 10
+
+
+def load(path: Path, settings: Settings, random: Random) -> tuple[Round, ...]:
+    faults = Faults(path.name)
+    rows = read_rows(path, COLUMNS, ("x", "y"), faults)
+    rounds = [_round(row, settings, random) for row in rows]
+    if not rows:
+        faults.add("it has no rounds. Write one in each row under the header.")
+    elif len(rows) < settings.rounds:
+        faults.add(
+            f"it has {count(len(rows), 'round')} and the match needs {settings.rounds}. "
+            f"Add rows, or play with --set rounds={len(rows)}."
+        )
+    faults.raise_any()
+    return tuple(filter(None, rounds))
+
+
+def with_examples(round_: Round, settings: Settings, random: Random) -> Round:
+    """Draw opening examples if the rules want them: small pairs, on which the formula works."""
+    if not settings.opening or round_.examples:
+        return round_
+    least, most = round_.bounds(settings)
+    low = max(least, min(2, most - 18))
+    small = range(low, min(most, low + 18) + 1)
+    pairs = [(x, y) for x in small for y in small if {x, y} != {round_.x, round_.y}]
+    random.shuffle(pairs)
+    sound = (pair for pair in pairs[:60] if not failure(round_.formula, *pair))
+    return evolve(round_, examples=tuple(islice(sound, settings.opening)))
+
+
+def failure(text: str, x: int, y: int) -> str:
+    """Why a formula fails on a pair, if there is a formula and it does."""
+    try:
+        if text:
+            formula.evaluate(text, x, y)
+    except formula.FormulaError as error:
+        return f"the formula fails when X is {number(x)} and Y is {number(y)}. {error}"
+    return ""
+
+
+def _round(row: Row, settings: Settings, random: Random) -> Round | None:
+    x, y, stated = row.whole("x"), row.whole("y"), row.whole("answer")
+    least, most, text = row.whole("min"), row.whole("max"), _formula(row)
+    rule, hints = row.text("rule"), (row.text("hint 1"), row.text("hint 2"))
+    examples = _examples(row) if settings.opening else ()
+    for column in ("x", "y"):
+        if not row.cells.get(column):
+            row.fault(column, "the target needs a whole number here.")
+    if not row.cells.get("formula") and not row.cells.get("answer"):
+        row.fault(
+            "formula", "give a formula, or an answer if you will work out each clue yourself."
+        )
+    if x is None or y is None or not row.is_sound:
+        return None
+    if why := failure(text, x, y):
+        row.fault("formula", why)
+        return None
+    answer = formula.evaluate(text, x, y) if text or stated is None else stated
+    if stated not in (None, answer):
+        row.fault(
+            "answer", f"the formula gives {number(answer)}, not {stated}. Correct one of them."
+        )
+    round_ = Round(x, y, answer, text, rule, hints, least, most, examples)
+    _check_playable(row, round_, settings)
+    return with_examples(round_, settings, random)
+
+
+def _formula(row: Row) -> str:
+    text = row.text("formula")
+    try:
+        if text:
+            formula.check(text)
+    except formula.FormulaError as error:
+        row.fault("formula", str(error))
+    return text
+
+
+def _examples(row: Row) -> tuple[Pair, ...]:
+    pairs = []
+    for piece in filter(str.strip, re.split(r"[;\n]", row.text("examples"))):
+        cells = piece.replace(", ", " ").split()
+        try:
+            x, y = (int(numbers.read(c, whole=True, decimal_comma=False)) for c in cells)
+        except ValueError:
+            row.fault(
+                "examples", f"{quoted(piece.strip())} is not a pair. Write them as 1 2; 10 3."
+            )
+        else:
+            pairs.append((x, y))
+    if len(pairs) > MOST_EXAMPLES:
+        row.fault("examples", f"a round may open with up to {MOST_EXAMPLES} examples.")
+    return tuple(pairs)
+
+
+def _check_playable(row: Row, round_: Round, settings: Settings) -> None:
+    if not settings.is_legal_guess(round_.answer):
+        row.fault(
+            "formula" if round_.formula else "answer",
+            f"the answer is {number(round_.answer)}, but a guess must be "
+            f"{span(settings.guess_min, settings.guess_max)}. Change the target.",
+        )
+    some = list(islice(round_.numbers(settings), 2))
+    if all((x, y) == (round_.x, round_.y) for x in some for y in some):
+        row.fault("min", "this range leaves no pair that the players may pick. Widen it.")
+    for pair in round_.examples:
+        if pair == (round_.x, round_.y):
+            row.fault("examples", "one example is the target, which gives the answer away.")
+        elif why := failure(round_.formula, *pair):
+            row.fault("examples", why)

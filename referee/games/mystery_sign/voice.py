@@ -1,0 +1,347 @@
+"""Everything that the referee says during Mystery Sign."""
+
+from attrs import frozen
+
+from referee.game import Ambiguous, Illegal
+from referee.games.mystery_sign.model import (
+    AwaitingResult,
+    AwaitingX,
+    AwaitingY,
+    Break,
+    Next,
+    NoRound,
+    Script,
+    State,
+    Window,
+)
+from referee.games.mystery_sign.settings import Settings
+from referee.games.mystery_sign.standings import Ground
+from referee.posts import (
+    Bold,
+    Code,
+    Mention,
+    Millis,
+    Need,
+    Post,
+    Role,
+    Seat,
+    Table,
+    Text,
+    duration,
+    joined,
+    lines,
+    number,
+)
+
+
+def operation(settings: Settings, x: int, y: int | str, result: int | str = "") -> str:
+    def shown(value: int | str) -> str:
+        return value if isinstance(value, str) else number(value)
+
+    return f"{shown(x)} {settings.sign} {shown(y)}" + (
+        "" if result == "" else f" = {shown(result)}"
+    )
+
+
+def span(least: int | None, most: int | None) -> str:
+    if least is not None and most is not None:
+        return f"from {number(least)} to {number(most)}"
+    if least is not None:
+        return f"{number(least)} or more"
+    return "any whole number" if most is None else f"{number(most)} or less"
+
+
+def _letter(state: State) -> str:
+    return "X" if isinstance(state.phase, AwaitingX) else "Y"
+
+
+def _scores(state: State) -> Text:
+    return joined(", ", ((seat, f" {state.scores[seat]}") for seat in Seat))
+
+
+@frozen
+class Voice:
+    script: Script
+    now: Millis = 0
+
+    @property
+    def _settings(self) -> Settings:
+        return self.script.settings
+
+    # The position
+
+    def headline(self, state: State) -> Text:
+        if isinstance(state.phase, NoRound):
+            return _scores(state)
+        return joined(" · ", (self._round(state), self._target(state), _scores(state)))
+
+    def position(self, state: State) -> Text:
+        if isinstance(state.phase, NoRound):
+            return "Score: ", _scores(state), "."
+        return lines(
+            self._heading(state),
+            self._table(state),
+            *(("Hint: ", hint) for hint in state.hints),
+            self._extensions(state),
+            self._awaited(state),
+        )
+
+    def needs_host(self, state: State) -> Text:
+        host = Mention(Role.HOST)
+        match state.phase:
+            case AwaitingResult(x, y):
+                return "I am waiting for ", host, f" to work out {operation(self._settings, x, y)}."
+            case NoRound(undecided=True):
+                tie = "The scores are level, and nothing is left to break the tie. "
+                return tie, host, ", name the winner with ", Code("!winner NAME"), "."
+            case _:
+                return ()
+
+    def _round(self, state: State) -> str:
+        if state.round > self._settings.rounds:
+            return f"Round {state.round}, a tie-break"
+        return f"Round {state.round} of {self._settings.rounds}"
+
+    def _target(self, state: State) -> Text:
+        round_ = self.script.round(state)
+        return Bold(operation(self._settings, round_.x, round_.y, "?"))
+
+    def _heading(self, state: State) -> Text:
+        bounds = self.script.round(state).bounds(self._settings)
+        narrowed = bounds != (self._settings.min, self._settings.max)
+        return lines(
+            (Bold(self._round(state)), " · ", _scores(state)),
+            ("Target: ", self._target(state)),
+            f"In this round X and Y are {span(*bounds)}." if narrowed else (),
+        )
+
+    def _table(self, state: State) -> Text:
+        clues = (*state.examples, *state.clues)
+        if not clues:
+            return ()
+        first = self.script.clues_used(state) - len(clues) + 1
+        rows = tuple(
+            (str(n) if n > 0 else "·", number(clue.x), number(clue.y), number(clue.result))
+            for n, clue in enumerate(clues, start=first)
+        )
+        return Table(("#", "X", "Y", f"X {self._settings.sign} Y"), rows)
+
+    def _extensions(self, state: State) -> Text:
+        left = joined(", ", ((seat, f" {state.extensions[seat]}") for seat in Seat))
+        return ("Extensions left: ", left, ".") if self._settings.extensions else ()
+
+    def _awaited(self, state: State) -> Text:
+        """Who must do what, and by when."""
+        settings, asked = self._settings, [Mention(seat) for seat in self.script.asked(state)]
+        match state.phase:
+            case AwaitingX(ask) | AwaitingY(ask):
+                left = "" if ask.late else f" ({duration(ask.since + ask.allowed - self.now)})"
+                clue = (
+                    f"{settings.clue_word} {self.script.clues_used(state) + 1} of {settings.clues}"
+                )
+                if isinstance(state.phase, AwaitingY):
+                    clue = operation(settings, state.phase.x, "Y")
+                return joined(" or ", asked), f", give {_letter(state)} for {clue}{left}."
+            case Window(opened=opened, extra=extra):
+                round_ = self.script.round(state)
+                last = extra or not self.script.has_another_clue(state)
+                return (
+                    "One more window. " if extra else "Last window. " if last else "",
+                    (joined(" and ", asked), ", what is "),
+                    (Bold(operation(settings, round_.x, round_.y)), "? "),
+                    "Guess" if settings.bare_guess else ("Say ", Code("Answer: N")),
+                    (
+                        " or ",
+                        Code("pass"),
+                        f" ({duration(opened + settings.guess_time - self.now)}).",
+                    ),
+                )
+            case Break(ends=ends, next=next_):
+                what = "The next round starts" if next_ is Next.ROUND else "Play goes on"
+                return f"{what} in {duration(ends - self.now)}."
+            case _:
+                return ()
+
+    # Posts
+
+    def round_opens(self, state: State) -> Post:
+        return Post("round", self._heading(state))
+
+    def prompt(self, state: State) -> Post:
+        return Post("prompt", self._awaited(state), need=Need.PROMPT)
+
+    def examples(self, state: State) -> Post:
+        shown = (operation(self._settings, e.x, e.y, e.result) for e in state.examples)
+        return Post("examples", lines("To start you off:", *map(Bold, shown)))
+
+    def clue(self, state: State) -> Post:
+        clue = state.clues[-1]
+        label = f"{self._settings.clue_word.capitalize()} {self.script.clues_used(state)}: "
+        return Post(
+            "clue",
+            lines(
+                (label, Bold(operation(self._settings, clue.x, clue.y, clue.result))),
+                self._table(state) if len(state.examples) + len(state.clues) > 1 else (),
+                *(("Hint: ", hint) for hint in state.hints),
+            ),
+        )
+
+    def hint(self, hint: str) -> Post:
+        return Post("hint", (Bold("Hint:"), " ", hint))
+
+    def extension(self, state: State, seat: Seat) -> Post:
+        spent = seat, f" spends an extension and has {state.extensions[seat] or 'none'} left. "
+        return Post("extension", (spent, self._awaited(state)))
+
+    def overdue(self, state: State, seat: Seat) -> Post:
+        return Post("overdue", ("Time is up for ", seat, ". ", self._awaited(state)))
+
+    def reminder(self, state: State) -> Post:
+        left = duration(self._settings.idle // 2)
+        text = "Still there? ", self._awaited(state), f" I pause the match in {left}."
+        return Post("reminder", text, need=Need.ASIDE)
+
+    def passes(self, seat: Seat) -> Post:
+        return Post("pass", (seat, " passes."), need=Need.ASIDE)
+
+    def time_is_up(self) -> Post:
+        return Post("closed", "Time is up.")
+
+    def missed(self, state: State, seat: Seat, value: int) -> Post:
+        settings = self._settings
+        sits_out = settings.sit_out and self.script.has_another_clue(state)
+        return Post(
+            "wrong",
+            (
+                (seat, f" guesses {number(value)}: ", Bold("wrong"), "."),
+                (f" That costs {settings.penalty}: ", _scores(state), ".")
+                if settings.penalty
+                else (),
+                (" ", seat, f" sits out the next {settings.clue_word}.") if sits_out else (),
+            ),
+        )
+
+    def solved(self, state: State, seat: Seat) -> Post:
+        answer = number(self.script.round(state).answer)
+        right = seat, f" guesses {answer}: ", Bold("right!"), f" +{self._settings.points}."
+        return Post("right", lines(right, self._rule(state)))
+
+    def unsolved(self, state: State) -> Post:
+        if not self._settings.show_unsolved:
+            return Post("unsolved", "Nobody solved it. The rule and the answer stay secret.")
+        round_ = self.script.round(state)
+        answer = Bold(operation(self._settings, round_.x, round_.y, round_.answer))
+        return Post("unsolved", lines(("Nobody solved it: ", answer), self._rule(state)))
+
+    def _rule(self, state: State) -> Text:
+        round_ = self.script.round(state)
+        if round_.rule:
+            return "The rule: ", round_.rule
+        return ("The rule: ", Code(round_.formula)) if round_.formula else ()
+
+    def breather(self) -> Post:
+        wait = duration(max(self._settings.round_break, self._settings.guard))
+        return Post("break", (f"Next round in {wait}, or when you both say ", Code("!ready"), "."))
+
+    def ready(self, seat: Seat) -> Post:
+        return Post("ready", (seat, " is ready."), need=Need.REPLY)
+
+    def won(self, state: State, seat: Seat, ground: Ground) -> Post:
+        why: dict[Ground, Text] = {
+            Ground.SCORE: (),
+            Ground.OUT_OF_REACH: (" The rounds left cannot change the result."),
+            Ground.GOT_THERE_FIRST: (" Level, and ", seat, " reached that score first."),
+            Ground.COIN: (" I toss a coin, and it falls to ", seat, "."),
+            Ground.SOLVED_EXTRA_ROUND: (" Level, and ", seat, " solved the extra round."),
+            Ground.GARNETS: (" Level, and ", seat, " holds more garnets."),
+        }
+        return Post("score", ("Final score: ", _scores(state), ".", why[ground]))
+
+    def ask_host(self, asked: AwaitingResult, failure: str | None) -> Post:
+        pair = Bold(operation(self._settings, asked.x, asked.y))
+        repick = (
+            (", or ", Code("!repick"), " to have the numbers picked again") if asked.given else ()
+        )
+        return Post(
+            "result wanted",
+            (
+                ("The formula fails on ", pair, f". {failure}")
+                if failure
+                else ("What is ", pair, "?"),
+                ("\nSay ", Code("!result N"), repick, "."),
+            ),
+            to=Role.HOST,
+        )
+
+    def repick(self) -> Post:
+        return Post("repick", "The host asks for another pair.")
+
+
+@frozen
+class Refuse:
+    script: Script
+    state: State
+
+    def nothing_to_be_ready_for(self) -> Illegal:
+        return Illegal(
+            Code("!ready"), " ends the break between rounds, and this round is not over."
+        )
+
+    def crossed(self) -> Illegal:
+        return Illegal("That crossed with my last post. Read it, and send your move again.")
+
+    def too_late(self) -> Illegal:
+        return Illegal("Too late: the window has closed. Wait until I ask.")
+
+    def no_window(self) -> Illegal:
+        return Illegal(
+            f"No window is open. I am waiting for {self._wanted()} from ", self._who(), "."
+        )
+
+    def out_of_turn(self, seat: Seat) -> Illegal:
+        sits_out = "You sit out this one. " if seat == self.state.sitting_out else ""
+        return Illegal(sits_out, f"I am waiting for {self._wanted()} from ", self._who(), ".")
+
+    def wrong_letter(self) -> Illegal:
+        return Illegal(f"I am asking for {self._wanted()}.")
+
+    def out_of_range(self) -> Illegal:
+        bounds = self.script.round(self.state).bounds(self.script.settings)
+        return Illegal(f"{self._wanted()} must be {span(*bounds)}.")
+
+    def target_number(self) -> Illegal:
+        return Illegal(f"{self._wanted()} may not be either of the target's numbers. Pick another.")
+
+    def no_y_left(self, x: int) -> Illegal:
+        return Illegal(f"No legal Y is left to go with {number(x)}. Pick another X.")
+
+    def pair(self, x: int, y: int) -> Illegal:
+        round_ = self.script.round(self.state)
+        what = "is the target" if (x, y) == (round_.x, round_.y) else "has been shown already"
+        return Illegal(f"{operation(self.script.settings, x, y)} {what}. Pick another Y.")
+
+    def may_not_guess(self, seat: Seat) -> Illegal:
+        if seat == self.state.sitting_out:
+            return Illegal("You sit out this window.")
+        return Illegal("You have had your guess in this window.")
+
+    def passed_already(self) -> Illegal:
+        return Illegal("You have passed already. You may still guess while the window is open.")
+
+    def not_a_guess(self, value: int) -> Illegal:
+        return Illegal("The window is open. To guess, say ", Code(f"Answer: {value}"), ".")
+
+    def stray_y(self, value: int) -> Ambiguous:
+        return Ambiguous(
+            "Y is already in. If you mean a guess, say ", Code(f"Answer: {value}"), "."
+        )
+
+    def guess_out_of_range(self) -> Illegal:
+        settings = self.script.settings
+        return Illegal(f"A guess must be {span(settings.guess_min, settings.guess_max)}.")
+
+    def _wanted(self) -> str:
+        return _letter(self.state)
+
+    def _who(self) -> Text:
+        return joined(" or ", self.script.asked(self.state))

@@ -1,0 +1,57 @@
+"""The one function through which a match changes: `judge(match, event, at)`."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from attrs import evolve
+
+from referee.match import flow, messages, voice
+from referee.match.events import Event, Expired, Faulted, Opened, Recovered, Said, Warned
+from referee.match.model import Cause, Finished, Match, Ready, Ruling
+from referee.posts import Millis
+
+
+def blank(opened: Opened) -> Match:
+    """The match to which its first event happens."""
+    state = opened.setup.game.opening()
+    return Match(opened.id, opened.setup, opened.venue, opened.host, opened.players, state)
+
+
+def judge(match: Match, event: Event, at: Millis) -> Ruling:
+    """`at` is a match time, no earlier than `match.clock` and no later than the next alarm."""
+    ruling = _rule(evolve(match, clock=at), event)
+    return ruling.match.saying(*ruling.posts, posted=match.posted + len(ruling.posts))
+
+
+def next_alarm(match: Match) -> tuple[Millis, Event] | None:
+    """What happens next if nobody speaks, and when."""
+    return min(_alarms(match), key=lambda alarm: alarm[0], default=None)
+
+
+def _alarms(match: Match) -> Iterator[tuple[Millis, Event]]:
+    for timer in match.timers:
+        yield max(timer.due, match.clock), Expired(timer.name)
+        if timer.warning and timer.ends - timer.warning > match.clock:
+            yield timer.ends - timer.warning, Warned(timer.name)
+
+
+def _rule(match: Match, event: Event) -> Ruling:
+    match event:
+        case Opened():
+            waits = match.venue.is_chat or match.game.lost_at_start(match.state)
+            ruling = match.saying(voice.position(match)) if waits else flow.start(match)
+            return ruling.after(voice.welcome(match))
+        case Said():
+            return messages.hear(match, event)
+        case Expired(name):
+            return flow.take(match, match.game.expire(match.state, name, match.clock))
+        case Warned(name):
+            return match.saying(*(voice.warning(t) for t in match.timers if t.name == name))
+        case Recovered():
+            return match.saying(voice.position(match, "The referee is back."))
+        case Faulted():
+            if isinstance(match.status, Ready | Finished):
+                return match.saying(voice.FAULT)
+            return flow.pause(match, Cause.FAULT).after(voice.FAULT)
+        case _:
+            assert_never(event)

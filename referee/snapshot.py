@@ -1,0 +1,171 @@
+"""The stored format: a match as text for a store, and as one JSON document for export.
+
+Whatever is read here is untrusted. Any failure to make sense of it becomes a `RefereeError`.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from attrs import asdict, evolve, frozen
+
+from referee import journal
+from referee.channels import Outgoing
+from referee.codec import converter, digest, dumps
+from referee.errors import RefereeError
+from referee.journal import Entry
+from referee.match import judge, voice
+from referee.match.events import Event, Opened
+from referee.match.model import Finished, Match
+from referee.setup import Setup
+from referee.store import Record, Summary
+
+FORMAT = 1
+LARGEST = 200 * 2**20
+
+converter.register_unstructure_hook(Setup, lambda setup: setup.digest)
+converter.register_structure_hook(Setup, lambda setup, _: setup)
+
+
+def dump_match(match: Match) -> str:
+    return dumps(converter.unstructure(match))
+
+
+def dump_event(event: Event) -> str:
+    return dumps(converter.unstructure(event, Event))
+
+
+def dump_post(outgoing: Outgoing) -> str:
+    return dumps(converter.unstructure(outgoing))
+
+
+def summarise(match: Match) -> Summary:
+    status = match.status_name
+    if isinstance(match.status, Finished) and match.status.winner is not None:
+        status += f": {match.names[match.status.winner]} won"
+    return Summary(match.id, match.game.name, ", ".join(match.names), status)
+
+
+def load_match(state: str, setups: Mapping[str, str]) -> Match:
+    match = converter.structure(_with_setup(state, setups), Match)
+    return evolve(match, state=converter.structure(match.state, match.game.state_type))
+
+
+def load_event(text: str, setups: Mapping[str, str]) -> Event:
+    event: Event = converter.structure(_with_setup(text, setups), Event)  # type: ignore[arg-type]
+    return event
+
+
+def _with_setup(text: str, setups: Mapping[str, str]) -> Any:
+    data = json.loads(text)
+    if "setup" in data:
+        stored = setups[data["setup"]]
+        _expect(digest(stored) == data["setup"])
+        data["setup"] = Setup.load(stored)
+    return data
+
+
+@frozen
+class Loaded:
+    match: Match
+    outbox: tuple[Outgoing, ...]
+
+
+def load(record: Record, source: str = "The stored match") -> Loaded:
+    with _reading(source):
+        _check_format(record.format, source)
+        match = load_match(record.state, record.setups)
+        posts = (converter.loads(text, Outgoing) for _, text in sorted(record.outbox.items()))
+        return Loaded(match, tuple(posts))
+
+
+def check(record: Record, source: str = "The stored match") -> Match:
+    """Load a whole record, and make sure that it is sound."""
+    match = load(record, source).match
+    with _reading(source):
+        _expect(journal.is_intact(record.journal))
+        _expect(record.journal[-1].at == match.clock <= record.clock < 2**53)
+        _expect(match.id == record.summary.id and 0 <= match.posted < 2**53)
+        _expect(all(0 < seq <= match.posted for seq in record.outbox))
+        _expect(all(digest(text) == key for key, text in record.setups.items()))
+        # A state that the game cannot show is no position at all.
+        voice.position(match), match.view(match.clock), judge.next_alarm(match)
+    return match
+
+
+def replay(record: Record) -> Match:
+    """The match that the journal alone leads to."""
+    events = [(load_event(entry.event, record.setups), entry.at) for entry in record.journal]
+    opened = events[0][0]
+    assert isinstance(opened, Opened)
+    match = judge.blank(opened)
+    for event, at in events:
+        match = judge.judge(match, event, at).match
+    return match
+
+
+def export(record: Record) -> str:
+    check(record)
+    document = {
+        "format": record.format,
+        "clock": record.clock,
+        "last_seen": record.last_seen,
+        "match": json.loads(record.state),
+        "setups": [json.loads(text) for text in record.setups.values()],
+        "journal": [{**asdict(e), "event": json.loads(e.event)} for e in record.journal],
+        "outbox": [json.loads(text) for text in record.outbox.values()],
+    }
+    return json.dumps({**document, "checksum": digest(dumps(document))}, indent=1)
+
+
+def parse(data: bytes) -> Record:
+    source = "The snapshot"
+    if len(data) > LARGEST:
+        raise RefereeError(f"A snapshot may be up to {LARGEST // 2**20} MB, and this is larger.")
+    with _reading(source):
+        document = json.loads(data)
+        _check_format(document["format"], source)
+        _expect(document.pop("checksum") == digest(dumps(document)))
+        state = dumps(document["match"])
+        setups = {digest(text): text for text in map(dumps, document["setups"])}
+        entries = [{**entry, "event": dumps(entry["event"])} for entry in document["journal"]]
+        record = Record(
+            summary=summarise(load_match(state, setups)),
+            format=document["format"],
+            state=state,
+            clock=int(document["clock"]),
+            last_seen=int(document["last_seen"]),
+            setups=setups,
+            journal=converter.structure(entries, list[Entry]),
+            outbox={int(post["seq"]): dumps(post) for post in document["outbox"]},
+        )
+    check(record, source)
+    return record
+
+
+def _check_format(version: int, source: str) -> None:
+    _expect(type(version) is int and version > 0)
+    if version > FORMAT:
+        raise RefereeError(
+            f"{source} was made by a newer referee (format {version}; this one reads up to "
+            f"{FORMAT}). Upgrade referee to open it."
+        )
+
+
+def _expect(condition: bool) -> None:
+    if not condition:
+        raise ValueError
+
+
+@contextmanager
+def _reading(source: str) -> Iterator[None]:
+    try:
+        yield
+    except RefereeError:
+        raise
+    except Exception:  # The cause is dropped because its message could quote a secret.
+        raise RefereeError(
+            f"{source} is damaged, cut short or not a referee match. Nothing was changed. "
+            "Use a backup, or export the match again."
+        ) from None
