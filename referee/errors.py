@@ -8,6 +8,14 @@ class RefereeError(Exception):
     """The message names the cause and the cure, and is fit to show as it stands."""
 
 
+def harmless(text: str) -> str:
+    """Text with nothing that a terminal would obey."""
+    return "".join(
+        c if c.isprintable() or c in "\n\u200c\u200d" else " " if c.isspace() else "\ufffd"
+        for c in text
+    )
+
+
 def quoted(text: str, limit: int = 40) -> str:
     """Quote what someone typed: short, and with nothing that a terminal would obey."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])

@@ -11,17 +11,10 @@ import anyio
 
 from adapters.console.platform import Glance, Screen
 from referee.channels import Letter
+from referee.errors import harmless
 
 LONGEST_LINE = 2**16
 """Bytes kept of a line. This is well over the longest message, so a cut line is refused."""
-
-
-def harmless(text: str) -> str:
-    """Text with nothing that a terminal would obey."""
-    return "".join(
-        c if c.isprintable() or c in "\n\u200c\u200d" else " " if c.isspace() else "\ufffd"
-        for c in text
-    )
 
 
 class PlainScreen(Screen):

@@ -1,4 +1,4 @@
-"""The console for people: colour, tables, a live countdown, and a prompt that stays whole."""
+"""The console for people: posts in colour, with tables."""
 
 import json
 from collections.abc import AsyncIterator, Iterable
@@ -9,21 +9,13 @@ import rich.box
 import rich.console
 import rich.table
 import rich.text
-from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import WordCompleter
-from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.patch_stdout import patch_stdout
-from prompt_toolkit.styles import Style
 
 from adapters.console.platform import Glance, Screen
-from adapters.console.streams import harmless
 from referee.channels import Letter, Shown, plain
-from referee.courier import shown
-from referee.match.commands import COMMANDS
+from referee.errors import harmless
 from referee.match.model import Match
-from referee.posts import SECOND, Bold, Code, Millis, Person, Table, clock_face, flatten
+from referee.posts import Bold, Code, Person, Table
 
-HURRY: Millis = 10 * SECOND
 _KINDS = {
     "refused": "yellow",
     "warning": "yellow",
@@ -36,13 +28,6 @@ _KINDS = {
     "hint": "magenta",
 }
 _SET_APART = {"round", "position", "finished", "welcome"}
-_TOOLBAR = Style.from_dict(
-    {
-        "bottom-toolbar": "noreverse bg:ansiblue fg:ansiwhite",
-        "clock": "bold",
-        "hurry": "bold bg:ansired",
-    }
-)
 
 
 class Terminal(Screen):
@@ -61,25 +46,13 @@ class Terminal(Screen):
         guide.add_row("Ctrl-C", "Save and leave.")
         self._out.print(guide)
 
-    async def lines(self, glance: Glance) -> AsyncIterator[str]:
-        speakers = [f"{name}: " for name in (*glance()[0].names, "host")]
-        session: PromptSession[str] = PromptSession(
-            "› ",
-            bottom_toolbar=lambda: toolbar(*glance()),
-            refresh_interval=0.2,
-            style=_TOOLBAR,
-            completer=WordCompleter([*speakers, *(f"!{name}" for name in COMMANDS)], WORD=True),
-            complete_while_typing=False,
-            reserve_space_for_menu=0,
-        )
-        while True:
-            try:
-                with patch_stdout(raw=True):
-                    line = await session.prompt_async(handle_sigint=False)
-            except (EOFError, KeyboardInterrupt):
-                return
-            for pasted in line.encode(errors="replace").decode().splitlines():
-                yield pasted
+    def lines(self, glance: Glance) -> AsyncIterator[str]:
+        # The line editor is slow to load. Until it has, the terminal keeps what is typed.
+        print("› ", end="", flush=True)
+        from adapters.console import prompt
+
+        print("\r\x1b[K", end="", flush=True)
+        return prompt.lines(glance)
 
     def post(self, channel: str, letter: Letter) -> None:
         if letter.kind in _SET_APART:
@@ -116,19 +89,3 @@ def _table(table: Table) -> rich.table.Table:
     for row in table.rows:
         drawn.add_row(*map(harmless, row))
     return drawn
-
-
-def toolbar(match: Match, now: Millis) -> StyleAndTextTuples:
-    cells: StyleAndTextTuples = []
-    if not match.running:
-        cells.append(("class:clock", f" {match.status_name.capitalize()} │"))
-    for timer in match.timers:
-        if timer.label:
-            left = max(0, timer.ends - now)
-            who = ", ".join(match.names[seat] for seat in timer.asked)
-            face = clock_face(left + SECOND - 1)
-            style = "class:hurry" if left <= HURRY else "class:clock"
-            cells += [(style, f" {face} "), ("", f"{timer.label}{f' ({who})' * bool(who)} │")]
-    headline = (plain(shown(match, part)) for part in flatten(match.game.headline(match.state)))
-    cells.append(("", f" {''.join(headline)}"))
-    return [(cell[0], harmless(cell[1])) for cell in cells]

@@ -1,17 +1,19 @@
 """The games, each loaded only when it is played."""
 
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from referee.errors import unknown
-from referee.game import Game
+
+if TYPE_CHECKING:
+    from referee.game import Game
 
 GAMES = {
     "mystery-sign": "referee.games.mystery_sign:MysterySign",
 }
 
 
-def find(name: str) -> type[Game[Any, Any]]:
+def find(name: str) -> "type[Game[Any, Any]]":
     if name.lower() not in GAMES:
         raise unknown("game", name, GAMES)
     game: type[Game[Any, Any]] = resolve_name(GAMES[name.lower()])

@@ -1,0 +1,78 @@
+"""Every command and flag.
+
+This is argparse, and a command's code loads only when it runs, so that a match starts quickly.
+"""
+
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any, NoReturn
+
+from referee.errors import RefereeError
+from referee.games import GAMES
+
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "game": {"metavar": "GAME", "help": " or ".join(GAMES)},
+    "id": {"metavar": "ID", "help": "as `referee list` shows it"},
+    "pack": {"metavar": "FILE", "type": Path, "help": "the pack"},
+    "snapshot": {"metavar": "FILE", "type": Path, "help": "a snapshot, or - for standard input"},
+    "--rules": {"metavar": "NAME", "help": "the rule set to start from"},
+    "--players": {"metavar": "A,B", "default": "ann,bob", "help": "their names (default: ann,bob)"},
+    "--first": {"metavar": "NAME", "help": "who gives the first X (default: drawn)"},
+    "--pack": {"metavar": "FILE", "type": Path, "help": "your own content (default: bundled)"},
+    "--board": {"metavar": "FILE", "type": Path, "help": "the 41 numbers of the board"},
+    "--set": {
+        "metavar": "KEY=VALUE",
+        "action": "append",
+        "default": [],
+        "help": "change a setting; repeatable",
+    },
+    "--seed": {"metavar": "N", "type": int, "help": "make every draw repeatable"},
+    "--id": {"help": "name the match"},
+    "--db": {
+        "metavar": "PATH",
+        "default": os.environ.get("REFEREE_DB"),
+        "help": "the database (default: REFEREE_DB, else a file in your data folder)",
+    },
+    "--clock": {
+        "choices": ("real", "virtual"),
+        "default": "real",
+        "help": "a virtual clock moves only by /wait",
+    },
+    "--json": {"action": "store_true", "help": "print one JSON object a line"},
+}
+
+_SET_UP = "--rules --players --board --set --seed"
+_RUN = "--db --clock --json"
+_COMMANDS = {
+    "play": (
+        "matches:play",
+        f"game --first --pack {_SET_UP} --id {_RUN}",
+        "referee a match at the console",
+    ),
+    "resume": ("matches:resume", f"id {_RUN}", "carry on with a saved match"),
+    "list": ("records:list_matches", "--db --json", "show the saved matches, newest first"),
+    "check": ("packs:check", f"game pack {_SET_UP}", "check a pack, and show its answers"),
+    "export": ("records:export", "id --db", "print a match's snapshot, secrets included"),
+    "import": ("records:import_match", "snapshot --db", "add an exported match to the database"),
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise RefereeError(f"{self.prog}: {message}. See `{self.prog} --help`.")
+
+
+def build() -> ArgumentParser:
+    parser = _Parser(
+        prog="referee",
+        description="A referee for timed two-player matches.",
+        epilog="Start with: referee play mystery-sign",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, (function, arguments, summary) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(run=f"adapters.cli.{function}")
+        for argument in arguments.split():
+            command.add_argument(argument, **_ARGUMENTS[argument])
+    return parser

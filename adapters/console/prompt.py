@@ -1,0 +1,59 @@
+"""The line being typed, and the countdown under it. Posts print above both."""
+
+from collections.abc import AsyncIterator
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.patch_stdout import patch_stdout
+from prompt_toolkit.styles import Style
+
+from adapters.console.platform import Glance
+from referee.channels import plain
+from referee.courier import shown
+from referee.errors import harmless
+from referee.match.commands import COMMANDS
+from referee.match.model import Match
+from referee.posts import SECOND, Millis, clock_face, flatten
+
+HURRY: Millis = 10 * SECOND
+_STYLE = {
+    "bottom-toolbar": "noreverse bg:ansiblue fg:ansiwhite",
+    "clock": "bold",
+    "hurry": "bold bg:ansired",
+}
+
+
+async def lines(glance: Glance) -> AsyncIterator[str]:
+    speakers = [f"{name}: " for name in (*glance()[0].names, "host")]
+    session: PromptSession[str] = PromptSession(
+        "› ",
+        bottom_toolbar=lambda: _toolbar(*glance()),
+        refresh_interval=0.2,
+        style=Style.from_dict(_STYLE),
+        completer=WordCompleter([*speakers, *(f"!{name}" for name in COMMANDS)], WORD=True),
+        complete_while_typing=False,
+        reserve_space_for_menu=0,
+    )
+    while True:
+        try:
+            with patch_stdout(raw=True):
+                typed = await session.prompt_async(handle_sigint=False)
+        except (EOFError, KeyboardInterrupt):
+            return
+        for line in typed.encode(errors="replace").decode().splitlines():
+            yield line
+
+
+def _toolbar(match: Match, now: Millis) -> StyleAndTextTuples:
+    cells = [] if match.running else [("class:clock", f" {match.status_name.capitalize()} │")]
+    for timer in match.timers:
+        if timer.label:
+            left = max(0, timer.ends - now)
+            who = ", ".join(match.names[seat] for seat in timer.asked)
+            style = "class:hurry" if left <= HURRY else "class:clock"
+            cells.append((style, f" {clock_face(left + SECOND - 1)} "))
+            cells.append(("", f"{timer.label} from {who} │" if who else f"{timer.label} │"))
+    headline = (plain(shown(match, part)) for part in flatten(match.game.headline(match.state)))
+    cells.append(("", f" {''.join(headline)}"))
+    return [(style, harmless(text)) for style, text in cells]
