@@ -44,13 +44,11 @@ class Draft:
         """Judge an event that arrived at match time `at`, after any alarm that was due by then."""
         if isinstance(event, Said) and not messages.concerns(self.match, event):
             return
-        self._ring(at, wait_for_posts=False)
+        self.ring(at, wait_for_posts=False)
         self._judge(event, max(at, self.match.clock) if self.match.running else self.match.clock)
 
-    def pass_time(self, until: Millis) -> None:
-        self._ring(until, wait_for_posts=True)
-
-    def _ring(self, until: Millis, *, wait_for_posts: bool) -> None:
+    def ring(self, until: Millis, *, wait_for_posts: bool) -> None:
+        """Let the alarms go off. With `wait_for_posts`, time stops at a post that players need."""
         for _ in range(MOST_ALARMS):
             if wait_for_posts and any(p.post.need.holds_clock for p in self.posts):
                 until = self.match.clock

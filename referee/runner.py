@@ -159,7 +159,7 @@ class Runner:
         draft = Draft(live.saved, beat.wall)
         for event, at in live.arrivals:
             draft.hear(event, at)
-        draft.pass_time(live.saved.watch.read(beat.now))
+        draft.ring(live.saved.watch.read(beat.now), wait_for_posts=True)
         delivered = frozenset(live.delivered)
         live.arrivals, live.delivered = [], set()
         return draft, delivered

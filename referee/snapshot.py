@@ -86,6 +86,7 @@ def check(record: Record, source: str = "The stored match") -> Match:
     with _reading(source):
         _expect(journal.is_intact(record.journal))
         _expect(record.journal[-1].at == match.clock <= record.clock < 2**53)
+        _expect(all(0 <= at < 2**47 for at in (record.last_seen, record.journal[-1].wall)))
         _expect(match.id == record.summary.id and 0 <= match.posted < 2**53)
         _expect(all(0 < seq <= match.posted for seq in record.outbox))
         _expect(all(digest(text) == key for key, text in record.setups.items()))

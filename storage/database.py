@@ -38,8 +38,9 @@ class Database:
             new = self._is_new(db)
             if size <= CHECKED_UP_TO and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self.damaged()
-        if new and size == 1:  # SQLite takes a file of one byte for an empty one
-            raise self.damaged()
+            # SQLite reads a torn last page as zeros, and a file of one byte as an empty one.
+            if size % db.execute("PRAGMA page_size").fetchone()[0]:
+                raise self.damaged()
         self._use_wal()
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA fullfsync = ON")  # macOS needs this to reach the disk

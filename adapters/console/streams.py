@@ -21,7 +21,7 @@ class PlainScreen(Screen):
     async def lines(self, glance: Glance) -> AsyncIterator[str]:
         async for line in _raw_lines():
             try:
-                yield line.decode(errors="ignore" if len(line) == LONGEST_LINE else "strict")
+                yield line.decode(errors="replace" if len(line) == LONGEST_LINE else "strict")
             except UnicodeDecodeError:
                 self.note("A line was ignored because it is not UTF-8.")
 

@@ -1,0 +1,58 @@
+"""Real processes, really killed."""
+
+import signal
+
+from tests.command import SIGN, Referee
+
+
+def test_sigkill_loses_no_answered_move_and_no_time(referee):
+    with referee.live(f"{SIGN} --clock virtual") as live:
+        before = live.state("ann: 1\nbob: 2\nann: 46\nbob: 3\nann: 4\n/wait 42.5")
+        assert "Another referee is running" in referee.refuses("resume m")
+    assert live.process.returncode == -signal.SIGKILL
+    with referee.live("resume m --clock virtual") as resumed:
+        assert resumed.state() == before
+        assert resumed.posts[0]["seq"] == live.posts[-1]["seq"] + 1
+        assert "(18 s)" in resumed.posts[0]["text"]
+        assert resumed.state("/wait 17.499")["phase"] == "buzz"
+        assert resumed.state("/wait 0.001")["phase"] == "x"
+
+
+def test_sigkill_on_the_real_clock_in_a_stream_of_moves(referee):
+    with referee.live(f"{SIGN} --set clues=50") as live:
+        for n in range(100, 140):
+            x, y = ("ann", "bob") if n % 2 == 0 else ("bob", "ann")
+            live.send(f"{x}: {n}\n{y}: 1\nann: pass\nbob: pass")
+        answered = [live.until(kind="clue") for _ in range(10)]
+    state = referee.state("resume m")
+    assert len(state["clues"]) >= len(answered)
+    assert state["clues"] == [[n, 1, n + 1] for n in range(100, 100 + len(state["clues"]))]
+    assert state["clock"] >= answered[-1]["at"]
+
+
+def test_an_interrupt_saves_and_says_how_to_resume(referee):
+    with referee.live(SIGN) as live:
+        live.state("ann: 1")
+        live.process.send_signal(signal.SIGINT)
+        assert live.process.wait() == 0
+        assert "resume m" in live.process.stderr.read()
+    assert referee.state("resume m")["phase"] == "y"
+
+
+def test_export_and_import_give_the_same_match(referee, tmp_path):
+    before = referee.state(SIGN, "ann: 1\nbob: 2\nann: 9\nbob: 3\n/wait 7")
+    exported = referee.run("export m").stdout
+    other = Referee(tmp_path / "other.db")
+    assert other.run("import -", exported).returncode == 0
+    assert other.run("export m").stdout == exported
+    assert other.state("resume m") == referee.state("resume m") == before
+    script = "/wait 53\nann: 4\nbob: 46"
+    assert other.records("resume m", script) == referee.records("resume m", script)
+
+
+def test_a_damaged_snapshot_creates_nothing(referee, tmp_path):
+    referee.state(SIGN)
+    (tmp_path / "cut.json").write_text(referee.run("export m").stdout[:-40])
+    other = Referee(tmp_path / "other.db")
+    assert "damaged" in other.refuses(f"import {tmp_path / 'cut.json'}")
+    assert not other.db.exists()

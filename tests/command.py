@@ -1,0 +1,84 @@
+"""Drives the real `referee` command."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+PROGRAM = str(Path(sys.executable).with_name("referee"))
+SCENARIOS = Path(__file__).with_name("scenarios")
+SIGN = "play mystery-sign --first ann --pack signs.csv --set rounds=3 --id m"
+
+
+class Referee:
+    def __init__(self, db):
+        self.db = db
+        self.env = {**os.environ, "REFEREE_DB": str(db)}
+
+    def run(self, command, script=b""):
+        done = subprocess.run(
+            [PROGRAM, *shlex.split(command)],
+            input=script.encode() if isinstance(script, str) else script,
+            capture_output=True,
+            cwd=SCENARIOS,
+            env=self.env,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def records(self, command, script=b""):
+        done = self.run(f"{command} --clock virtual --json", script)
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def state(self, command, script=""):
+        return self.records(command, f"{script}\n/state\n")[-1]
+
+    def refuses(self, command):
+        done = self.run(command)
+        assert (done.returncode, done.stdout) == (1, "")
+        return done.stderr
+
+    @contextmanager
+    def live(self, command):
+        """A process that is killed, with no chance to tidy up, when the block ends."""
+        with subprocess.Popen(
+            [PROGRAM, *shlex.split(command), "--json"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=SCENARIOS,
+            env=self.env,
+        ) as process:
+            try:
+                yield Live(process)
+            finally:
+                process.kill()
+
+
+class Live:
+    def __init__(self, process):
+        self.process = process
+        self.posts = []
+
+    def send(self, script):
+        self.process.stdin.write(f"{script}\n")
+        self.process.stdin.flush()
+
+    def until(self, **wanted):
+        for line in self.process.stdout:
+            record = json.loads(line)
+            if record["type"] == "post":
+                self.posts.append(record)
+            if wanted.items() <= record.items():
+                return record
+        raise AssertionError(f"the process ended: {self.process.stderr.read()}")
+
+    def state(self, script=""):
+        self.send(f"{script}\n/state")
+        return self.until(type="state")

@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from storage.sqlite import SqliteStore
+from tests.command import Referee
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["asyncio", "trio"])
+def anyio_backend(request):
+    return request.param
+
+
+@pytest.fixture
+def store(tmp_path):
+    with SqliteStore(tmp_path / "matches.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def referee(tmp_path):
+    return Referee(tmp_path / "matches.db")

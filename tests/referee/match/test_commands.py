@@ -1,0 +1,85 @@
+import pytest
+
+from referee.match.commands import COMMANDS
+from referee.posts import Role
+from tests.bench import ANN, Bench, sign
+
+
+@pytest.fixture
+def bench():
+    return Bench(sign())
+
+
+def test_help_lists_every_command(bench):
+    card = bench.do("cat: !HELP")
+    assert all(f"!{name}" in card for name in COMMANDS)
+
+
+def test_an_answer_goes_where_the_question_was_asked(bench):
+    bench.do("ann> !status")
+    assert bench.last.to == ANN
+    bench.do("ann: !status")
+    assert bench.last.to is Role.PUBLIC
+
+
+def test_status_shows_the_position_and_the_time_left(bench):
+    status = bench.do("ann: 5; bob: 7; 20; cat: !status")
+    for fact in ("Round 1 of 3", "ann 0, bob 0", "12 $ 34 = ?", "5  7     12", "(40 s)"):
+        assert fact in status
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("ann: !abort", "Only the host"),
+        ("cat: !pause", "Only the host"),
+        ("host: !resign", "Only a player"),
+        ("host: !resume", "not paused"),
+        ("host: !start", "already started"),
+        ("host: !winner", "!winner ann"),
+        ("host: !winner cat", "!winner ann"),
+        ("host: !abort if you like", "by itself"),
+        ("ann: !resign never", "by itself"),
+        ("ann: !stauts", "Did you mean !status?"),
+        ("ann> 5", "in the game room"),
+        ("ann: " + "a" * 4001, "4,000 characters"),
+    ],
+)
+def test_refusals(bench, line, reason):
+    assert reason in bench.refuses(line)
+    assert bench.view["status"] == "running"
+
+
+@pytest.mark.parametrize(
+    ("line", "winner"),
+    [("ann: !resign", "bob"), ("host> !winner ann", "ann"), ("host: !abort", None)],
+)
+def test_ways_to_finish(bench, line, winner):
+    bench.do(line)
+    assert (bench.view["status"], bench.view["winner"]) == ("finished", winner)
+    assert bench.last.to is Role.PUBLIC
+    assert "over" in bench.refuses("ann: 5")
+    assert "over" in bench.refuses("bob: !resign")
+    assert bench.do("1000") == ""
+
+
+def test_players_cannot_lift_the_hosts_pause(bench):
+    bench.do("host: !pause")
+    bench.refuses("ann: !ready")
+    assert bench.do("ann: nice one") == ""
+    assert "(60 s)" in bench.do("100; host: !resume")
+
+
+def test_a_match_in_chat_waits_for_the_host():
+    bench = Bench(sign(chat=True))
+    assert "12 $ 34" not in bench.do("ann: !status")
+    assert "not started" in bench.refuses("ann: 5")
+    bench.do("ann: !ready; bob: !ready")
+    assert bench.view["status"] == "ready"
+
+
+def test_the_talk_of_players_is_kept_and_that_of_spectators_is_not(bench):
+    bench.do("ann: good luck; cat: psst; cat: 46; cat: !dance")
+    journal = "".join(entry.event for entry in bench.draft.entries)
+    assert "good luck" in journal
+    assert "cat" not in journal

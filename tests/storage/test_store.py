@@ -1,0 +1,97 @@
+"""What every store must do."""
+
+import pytest
+from attrs import evolve
+
+from referee.journal import Head
+from referee.scheduler import Stopwatch
+from referee.store import Beat, Change, Progress, StoreError, Summary
+from storage import open_store
+
+BEAT = Beat(now=1000, wall=5000)
+
+
+@pytest.fixture
+def connect(tmp_path):
+    opened = []
+
+    def connect():
+        opened.append(open_store(str(tmp_path / "new" / "matches.db")))
+        return opened[-1]
+
+    yield connect
+    for store in opened:
+        store.close()
+
+
+def change(id_="m", after=(), event="{}", **rest):
+    entry = Head.of(after).extend(0, 0, event)
+    summary = Summary(id_, "game", "a'; DROP TABLE matches; --", "running")
+    progress = Progress(
+        summary, 1, f"state {entry.number}", [entry], {"d": "s"}, {entry.number: "p"}
+    )
+    return Change(id_, rest.pop("watch", Stopwatch()), progress=progress, **rest)
+
+
+def test_what_is_committed_can_be_read_by_another(connect):
+    store = connect()
+    store.commit(BEAT, [change()])
+    store.commit(BEAT, [change(after=store.read("m").journal, delivered=[1])])
+    record = connect().read("m")
+    assert (record.state, record.setups, record.outbox) == ("state 2", {"d": "s"}, {2: "p"})
+    assert [entry.number for entry in record.journal] == [1, 2]
+    assert store.summaries() == [(change().progress.summary, 0)]
+
+
+def test_a_running_clock_is_read_at_the_last_heartbeat(connect):
+    store = connect()
+    store.commit(BEAT, [change(watch=Stopwatch(300, since=1000)), change("held")])
+    store.commit(Beat(now=3000, wall=7000), [])
+    store.close()
+    heir = connect()
+    record = heir.claim("m")
+    assert (record.clock, record.last_seen, heir.claim("held").clock) == (2300, 7000, 0)
+    heir.commit(Beat(now=99_000, wall=99_000), [])
+    assert heir.read("m").clock == 2300
+
+
+def test_only_the_owner_changes_a_match(connect):
+    first, second = connect(), connect()
+    first.commit(BEAT, [change()])
+    with pytest.raises(StoreError, match="Another referee"):
+        second.claim("m")
+    with pytest.raises(StoreError, match="Another referee"):
+        second.restore(first.read("m"))
+    refused = second.commit(BEAT, [change(after=first.read("m").journal), change("own")])
+    assert list(refused) == ["m"]
+    assert (first.read("m").state, first.read("own").state) == ("state 1", "state 1")
+
+
+def test_an_id_is_not_reused(connect):
+    store = connect()
+    store.commit(BEAT, [change()])
+    assert "already a match" in str(store.commit(BEAT, [change()])["m"])
+
+
+def test_a_commit_that_fails_half_way_leaves_nothing(connect):
+    store = connect()
+    broken = change("b")
+    broken = evolve(broken, progress=evolve(broken.progress, posts={1: None}))
+    with pytest.raises(StoreError):
+        store.commit(BEAT, [change("a"), broken])
+    assert store.summaries() == []
+
+
+def test_a_restored_match_must_extend_the_stored_one(connect, store):
+    store.commit(BEAT, [change()])
+    early = store.read("m")
+    store.commit(BEAT, [change(after=early.journal)])
+    late = store.read("m")
+    forked = evolve(late, journal=[*early.journal, Head.of(early.journal).extend(0, 0, "[]")])
+    target = connect()
+    for record in (early, late, late):
+        target.restore(record)
+    for record in (early, forked):
+        with pytest.raises(StoreError, match="events that the snapshot lacks"):
+            target.restore(record)
+    assert target.read("m") == late
