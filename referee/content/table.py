@@ -172,7 +172,7 @@ def read_text(path: Path) -> str:
     text = _decode(data)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or "\0" in text:
         raise RefereeError(f"{path.name} is not a text table. Save it as CSV.")
-    return unicodedata.normalize("NFC", text).replace("\ufeff", "")
+    return unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\xa0", " ")
 
 
 def _decode(data: bytes) -> str:
