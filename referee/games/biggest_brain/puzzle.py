@@ -1,0 +1,19 @@
+"""A puzzle: a text, a picture or both, with a number for its answer."""
+
+from fractions import Fraction
+
+from attrs import field, frozen
+
+
+@frozen
+class Puzzle:
+    text: str
+    answer: Fraction = field(converter=Fraction)
+    grid: str = ""
+    """Lines to show under the text in a fixed-width font."""
+    image: bytes = b""
+    """A host's picture, as PNG or JPEG."""
+    sketch: str = ""
+    """A bundled picture, kept as shapes and drawn when it is posted."""
+    diagram: str = ""
+    """The picture in characters, for a terminal."""
