@@ -9,7 +9,8 @@ _TRAILS = ("BRAIN", "THINK", "LOGIC", "SOLVE", "COUNT", "SHARP", "QUICK", "DREAM
 
 
 def word_trails(random: Random) -> Puzzle:
-    word = random.choice(_TRAILS)
+    # Small counts are by far the commonest, so a fixed floor would make a good guess.
+    word, fewest = random.choice(_TRAILS), random.randint(15, 36)
     while True:
         letters = dict(zip(product(range(5), range(7)), random.sample(word * 7, 35), strict=True))
         ways = {cell: 1 for cell, letter in letters.items() if letter == word[0]}
@@ -19,7 +20,7 @@ def word_trails(random: Random) -> Puzzle:
                 for (y, x), letter in letters.items()
                 if letter == wanted
             }
-        if (answer := sum(ways.values())) >= 15:
+        if (answer := sum(ways.values())) >= fewest:
             return Puzzle(
                 f"How many different paths spell {word}? A path starts on any {word[0]}, and "
                 "each step goes to a neighbouring letter: up, down, left, right or diagonally. "
