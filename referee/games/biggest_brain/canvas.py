@@ -42,7 +42,7 @@ class Canvas:
         self._font = cache(_font)
         width, height = (round((side + 2 * margin) * unit) * _OVERSAMPLING for side in size)
         self._image = Image.new("RGB", (width, height), PAPER)
-        self._pen = ImageDraw.Draw(self._image)
+        self._pen = ImageDraw.Draw(self._image, "RGBA")
 
     def box(self, start: XY, end: XY, reach: float, colour: str, rounding: float = 0) -> None:
         """Fill the upright rectangle that reaches this far beyond both points."""
