@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from referee.posts import Bold, Code, Millis, Person, Post, Table
+from referee.posts import Block, Bold, Code, Millis, Person, Picture, Post, Table
 
-Shown: TypeAlias = str | Person | Bold | Code | Table
+Shown: TypeAlias = str | Person | Bold | Code | Table | Block | Picture
 """A part of a post, ready for an adapter. A `Person` is a mention."""
 
 
@@ -29,6 +29,12 @@ class Letter:
     at: Millis
     kind: str
     parts: tuple[Shown, ...]
+    image: bytes = b""
+    """Its `Picture`, drawn."""
+
+    @property
+    def image_suffix(self) -> str:
+        return ".jpg" if self.image.startswith(b"\xff\xd8") else ".png"
 
     @property
     def text(self) -> str:

@@ -1,5 +1,6 @@
 """Takes saved posts to their channels, in order."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 
@@ -8,15 +9,18 @@ from anyio.abc import TaskGroup
 from attrs import frozen
 
 from referee.channels import Channel, Letter, Outgoing, Platform, Shown
+from referee.errors import place_of
 from referee.match.model import Match
-from referee.posts import Mention, Part, Role, Seat
+from referee.posts import Mention, Part, Picture, Role, Seat
+
+log = logging.getLogger(__name__)
 
 
 @frozen
 class Errand:
-    match_id: str
+    match: Match
     channel: Channel
-    letter: Letter
+    outgoing: Outgoing
 
 
 class Courier:
@@ -41,7 +45,7 @@ class Courier:
             if key not in self._lanes:
                 self._lanes[key] = deque()
                 self._tasks.start_soon(self._drive, key)
-            self._lanes[key].append(Errand(match.id, channel, _letter(match, outgoing)))
+            self._lanes[key].append(Errand(match, channel, outgoing))
 
     @property
     def is_idle(self) -> bool:
@@ -64,16 +68,22 @@ class Courier:
         lane = self._lanes[key]
         while lane:
             errand = lane.popleft()
-            await errand.channel.send([errand.letter])
-            self._delivered(errand.match_id, errand.letter.seq)
+            await errand.channel.send([await _letter(errand.match, errand.outgoing)])
+            self._delivered(errand.match.id, errand.outgoing.seq)
         del self._lanes[key]
         self._emptied.set()
         self._emptied = anyio.Event()
 
 
-def _letter(match: Match, outgoing: Outgoing) -> Letter:
+async def _letter(match: Match, outgoing: Outgoing) -> Letter:
     parts = tuple(shown(match, part) for part in outgoing.post.parts)
-    return Letter(outgoing.seq, outgoing.at, outgoing.post.kind, parts)
+    image = b""
+    if picture := next((part for part in parts if isinstance(part, Picture)), None):
+        try:
+            image = await anyio.to_thread.run_sync(match.game.draw, picture.source, match.names)
+        except Exception as error:
+            log.error("a picture of match %s goes as text: %s", match.id, place_of(error))
+    return Letter(outgoing.seq, outgoing.at, outgoing.post.kind, parts, image)
 
 
 def shown(match: Match, part: Part) -> Shown:

@@ -1,12 +1,12 @@
 """One match's share of a commit: events are judged on a draft, which counts only once saved."""
 
 import logging
-from traceback import extract_tb
 
 from attrs import Factory, define, frozen
 
 from referee import snapshot
 from referee.channels import Outgoing
+from referee.errors import place_of
 from referee.journal import Entry, Head
 from referee.match import judge, messages
 from referee.match.events import Event, Faulted, Said
@@ -63,10 +63,7 @@ class Draft:
             ruling = judge.judge(self.match, event, at)
             judge.next_alarm(ruling.match)
         except Exception as error:
-            # Only the place is logged, as the error's message could quote a secret.
-            place = extract_tb(error.__traceback__)[-1]
-            where = f"{type(error).__name__} at {place.filename}:{place.lineno}"
-            log.error("fault in match %s: %s", self.match.id, where)
+            log.error("fault in match %s: %s", self.match.id, place_of(error))
             event = Faulted()
             ruling = judge.judge(self.match, event, at)
         if self.head.length == 0 or ruling.match.setup is not self.match.setup:

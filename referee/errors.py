@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from traceback import extract_tb
 
 
 class RefereeError(Exception):
     """The message names the cause and the cure, and is fit to show as it stands."""
+
+
+def place_of(error: BaseException) -> str:
+    """What may be logged of an unexpected error. Its message could quote a secret or a token."""
+    frame = extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
 
 
 def harmless(text: str) -> str:

@@ -130,7 +130,7 @@ class Game(ABC, Generic[S, M]):
     def start(self, state: S, now: Millis) -> Step[S]: ...
 
     @abstractmethod
-    def read(self, state: S, text: str) -> M | None:
+    def read(self, state: S, text: str, names: Names) -> M | None:
         """The move that the whole of `text` is, or None for chat. May raise a `Refusal`."""
 
     @abstractmethod
@@ -163,6 +163,14 @@ class Game(ABC, Generic[S, M]):
     def headline(self, state: S) -> Text:
         """One short line to keep in sight beside the countdown, and to show after the finish."""
         return ()
+
+    def handouts(self, state: S) -> Sequence[Post]:
+        """What has been given out and is not in the position, to post again on request."""
+        return ()
+
+    def draw(self, source: str, names: Names) -> bytes:
+        """A `Picture`, as PNG or JPEG. It runs in a thread, and may be slow."""
+        raise NotImplementedError
 
     def report(self) -> Report:
         return Report("")

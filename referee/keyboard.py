@@ -2,9 +2,9 @@
 
 import unicodedata
 
-# Not NFKC, which would turn 4² into 42.
+# Not NFKC, which would turn 4² into 42. Nor the long dash, which phones make of two minus signs.
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(
-    map(ord, "−–—‐‑"), ord("-")
+    map(ord, "−–‐‑"), ord("-")
 )
 
 

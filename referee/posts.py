@@ -77,7 +77,27 @@ class Table:
         return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-Part: TypeAlias = str | Seat | Mention | Bold | Code | Table
+@frozen
+class Block:
+    """Lines in a fixed-width font."""
+
+    text: str
+
+
+@frozen
+class Picture:
+    """A post may have one. It is drawn on delivery, by `Game.draw(source)`."""
+
+    source: str
+    text: str
+    """For whoever cannot see it."""
+    diagram: str = ""
+    """The picture in characters."""
+    inks: tuple[str, str] = ("", "")
+    """The characters of the diagram that belong to each seat."""
+
+
+Part: TypeAlias = str | Seat | Mention | Bold | Code | Table | Block | Picture
 Text: TypeAlias = Part | Iterable["Text"]
 """Parts, nested in any way that is convenient to write."""
 

@@ -11,7 +11,7 @@ import anyio
 
 from adapters.console import lines, session
 from adapters.console.platform import VENUE
-from referee import settings, snapshot
+from referee import games, settings, snapshot
 from referee.game import Files
 from referee.match.events import Opened
 from referee.match.model import Finished, Match, check_id, new_id
@@ -21,8 +21,11 @@ from storage import open_store
 
 
 def play(args: Namespace) -> None:
-    if args.first:
+    game = games.find(args.game)
+    if args.first and hasattr(next(iter(game.rule_sets.values())), "first"):
         args.set = [f"first={args.first}", *args.set]
+    elif args.first:
+        print(f"{game.title} has no turns, so --first has no effect.", file=sys.stderr)
     match_id = new_id() if args.id is None else check_id(args.id)
     opened = Opened(match_id, set_up(args), VENUE, lines.HOST, lines.players(args.players))
     with open_store(args.db) as store:

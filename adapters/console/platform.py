@@ -1,7 +1,10 @@
 """The console as a platform: every channel is the same screen."""
 
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from adapters.console.lines import HOST
@@ -30,6 +33,16 @@ class Screen(ABC):
     @abstractmethod
     def note(self, text: str) -> None:
         """Tell the person at the console something that is no part of the match."""
+
+    def save_image(self, letter: Letter) -> Path:
+        path = self._pictures / f"post-{letter.seq}{letter.image_suffix}"
+        path.write_bytes(letter.image)
+        return path
+
+    @cached_property
+    def _pictures(self) -> Path:
+        """Private to this user, and left behind for whoever reads the output."""
+        return Path(tempfile.mkdtemp(prefix="referee-"))
 
     def greet(self, match: Match) -> None:  # noqa: B027 (optional)
         """Say what to type."""

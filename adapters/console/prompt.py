@@ -53,7 +53,7 @@ def _toolbar(match: Match, now: Millis) -> StyleAndTextTuples:
             who = ", ".join(match.names[seat] for seat in timer.asked)
             style = "class:hurry" if left <= HURRY else "class:clock"
             cells.append((style, f" {clock_face(left + SECOND - 1)} "))
-            cells.append(("", f"{timer.label} from {who} │" if who else f"{timer.label} │"))
+            cells.append(("", f"{timer.label} ({who}) │" if who else f"{timer.label} │"))
     headline = (plain(shown(match, part)) for part in flatten(match.game.headline(match.state)))
     cells.append(("", f" {''.join(headline)}"))
     return [(style, harmless(text)) for style, text in cells]

@@ -10,8 +10,9 @@ from typing import Any
 import anyio
 
 from adapters.console.platform import Glance, Screen
-from referee.channels import Letter
+from referee.channels import Letter, plain
 from referee.errors import harmless
+from referee.posts import Picture
 
 LONGEST_LINE = 2**16
 """Bytes kept of a line. This is well over the longest message, so a cut line is refused."""
@@ -27,7 +28,9 @@ class PlainScreen(Screen):
 
     def post(self, channel: str, letter: Letter) -> None:
         label = "" if channel == "public" else f"[{channel}] "
-        print(harmless(label + letter.text), flush=True)
+        text = "".join((isinstance(p, Picture) and p.diagram) or plain(p) for p in letter.parts)
+        file = f"\nPicture: {self.save_image(letter)}" if letter.image else ""
+        print(harmless(label + text + file), flush=True)
 
     def state(self, view: dict[str, Any]) -> None:
         print(json.dumps({"type": "state", **view}), flush=True)
@@ -46,6 +49,8 @@ class JsonScreen(PlainScreen):
             "kind": letter.kind,
             "text": letter.text,
         }
+        if letter.image:
+            record["image"] = str(self.save_image(letter))
         print(json.dumps(record), flush=True)
 
 

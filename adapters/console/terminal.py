@@ -14,7 +14,7 @@ from adapters.console.platform import Glance, Screen
 from referee.channels import Letter, Shown, plain
 from referee.errors import harmless
 from referee.match.model import Match
-from referee.posts import Bold, Code, Person, Table
+from referee.posts import Block, Bold, Code, Person, Picture, Table
 
 _KINDS = {
     "refused": "yellow",
@@ -27,7 +27,8 @@ _KINDS = {
     "finished": "green",
     "hint": "magenta",
 }
-_SET_APART = {"round", "position", "finished", "welcome"}
+_SEATS = ("bright_red", "bright_blue")
+_SET_APART = {"puzzle", "start", "round", "position", "finished", "welcome"}
 
 
 class Terminal(Screen):
@@ -36,11 +37,11 @@ class Terminal(Screen):
         self._colours: dict[Person, str] = {}
 
     def greet(self, match: Match) -> None:
-        self._colours = dict(zip(match.players, ("bright_red", "bright_blue"), strict=True))
+        self._colours = dict(zip(match.players, _SEATS, strict=True))
         first, second = match.names
         guide = rich.table.Table(box=rich.box.ROUNDED, show_header=False, border_style="dim")
         guide.add_column(style="cyan")
-        guide.add_row(harmless(f"{first}: 12"), "Start a line with who is speaking. Tab completes.")
+        guide.add_row(harmless(f"{first}: …"), "Start a line with who is speaking. Tab completes.")
         guide.add_row(harmless(f"{second}> !status"), "With > it is private.")
         guide.add_row("host: !pause", "You are the host too. !help lists the commands.")
         guide.add_row("Ctrl-C", "Save and leave.")
@@ -58,11 +59,13 @@ class Terminal(Screen):
         if letter.kind in _SET_APART:
             self._out.print()
         label = () if channel == "public" else (Bold(f"[{channel}] "),)
-        for is_table, parts in groupby((*label, *letter.parts), lambda p: isinstance(p, Table)):
-            if is_table:
-                self._out.print(*(_table(part) for part in parts if isinstance(part, Table)))
-            else:
-                self._out.print(self._prose(parts), style=_KINDS.get(letter.kind))
+        for apart, parts in groupby((*label, *letter.parts), _stands_apart):
+            if apart:
+                self._out.print(*map(_figure, parts), no_wrap=True)
+            elif prose := self._prose(parts):
+                self._out.print(prose, style=_KINDS.get(letter.kind))
+        if letter.image:
+            self._out.print(f"Picture: {self.save_image(letter).as_uri()}", style="dim")
 
     def state(self, view: dict[str, Any]) -> None:
         self._out.print_json(json.dumps(view), indent=None, ensure_ascii=True)
@@ -80,6 +83,22 @@ class Terminal(Screen):
         if isinstance(part, Person):
             return f"bold {self._colours.get(part, '')}"
         return {Bold: "bold", Code: "cyan"}.get(type(part), "")
+
+
+def _stands_apart(part: Shown) -> bool:
+    return isinstance(part, Table | Block) or (isinstance(part, Picture) and bool(part.diagram))
+
+
+def _figure(part: Shown) -> rich.console.RenderableType:
+    if isinstance(part, Table):
+        return _table(part)
+    if not isinstance(part, Picture):
+        return harmless(plain(part))
+    diagram = rich.text.Text(harmless(part.diagram))
+    for ink, colour in zip(part.inks, _SEATS, strict=True):
+        if ink:
+            diagram.highlight_words(ink, colour)
+    return diagram
 
 
 def _table(table: Table) -> rich.table.Table:

@@ -101,6 +101,22 @@ def read_rows(
     )
 
 
+def read_grid(path: Path, expected: int, faults: Faults) -> list[Row]:
+    """The rows of a table of numbers, with columns named 1, 2, 3. A title is left out."""
+    text = read_text(path)
+
+    def rows(separator: str) -> list[Row]:
+        source = text.replace("\t", " ") if separator == " " else text
+        return [
+            Row(number, {str(n): c for n, c in enumerate(cells, 1) if c}, faults, separator == ";")
+            for number, cells in _grid(source, separator, path)
+            if any(re.fullmatch(r"[\W\d_]*\d", cell) for cell in cells)
+        ]
+
+    readings = map(rows, [s for s in ";\t|," if s in text] + [" "])
+    return min(readings, key=lambda found: abs(sum(len(row.cells) for row in found) - expected))
+
+
 def _rows(
     grid: Iterator[tuple[int, list[str]]], header: list[str], faults: Faults, *, decimal_comma: bool
 ) -> list[Row]:

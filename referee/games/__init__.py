@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 GAMES = {
     "mystery-sign": "referee.games.mystery_sign:MysterySign",
+    "biggest-brain": "referee.games.biggest_brain:BiggestBrain",
 }
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from enum import Enum
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee import settings
 from referee.errors import quoted
@@ -12,7 +12,7 @@ from referee.game import Illegal, Unreadable
 from referee.match import flow, voice
 from referee.match.events import Said
 from referee.match.model import Cause, Finished, Match, Paused, Ready, Ruling, Running
-from referee.posts import Code, Person, Seat
+from referee.posts import Code, Need, Person, Role, Seat
 
 
 @frozen
@@ -72,6 +72,19 @@ def _rules(match: Match, call: Call) -> Ruling:
 
 def _status(match: Match, call: Call) -> Ruling:
     return match.saying(voice.reply(call.said, "status", voice.status(match)))
+
+
+def _recap(match: Match, call: Call) -> Ruling:
+    """What is public goes where it was asked for. What is private goes only to its owner."""
+    seat = match.seat_of(call.said.sender)
+    posts = [
+        evolve(post, need=Need.REPLY)
+        if post.to is seat
+        else voice.reply(call.said, post.kind, post.parts)
+        for post in match.game.handouts(match.state)
+        if post.to is seat or post.to in (Role.PUBLIC, Role.PUZZLES)
+    ]
+    return _status(match, call).after(*posts)
 
 
 def _start(match: Match, call: Call) -> Ruling:
@@ -160,6 +173,7 @@ COMMANDS = {
     "help": Command(Who.ANYONE, _help),
     "rules": Command(Who.ANYONE, _rules),
     "status": Command(Who.ANYONE, _status),
+    "recap": Command(Who.ANYONE, _recap),
     "ready": Command(Who.PLAYER, _ready),
     "resign": Command(Who.PLAYER, _resign),
     "start": Command(Who.HOST, _start),

@@ -30,7 +30,7 @@ def _hear(match: Match, said: Said) -> Ruling:
     command = call and commands.find(match, call.name)
     # A running game may give a command a meaning of its own, as `!ready` ends a breather.
     readable = seat is not None and (match.running or not command)
-    move = match.game.read(match.state, said.text) if readable else None
+    move = match.game.read(match.state, said.text, match.names) if readable else None
     if seat is not None and move is not None:
         return _move(match, said, seat, move)
     if call and command:

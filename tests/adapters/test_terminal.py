@@ -32,9 +32,9 @@ def tty(referee):
 
 
 def test_a_timer_does_not_garble_what_is_being_typed(tty):
-    tty.until("Start a line with who is speaking", "ann, give X", "X from ann")
+    tty.until("Start a line with who is speaking", "ann, give X", "X (ann)")
     tty.child.send("ann: 5\rbob: 7\rbob: 1")
-    tty.until("Time is up.", "X from bob", "› bob: 1")
+    tty.until("Time is up.", "X (bob)", "› bob: 1")
     assert tty.screen.display[tty.screen.cursor.y].rstrip() == "› bob: 1"
     tty.child.send("2\rann: 3\r")
     tty.until("│ 2 │ 12 │ 3 │    15 │")
@@ -42,9 +42,9 @@ def test_a_timer_does_not_garble_what_is_being_typed(tty):
 
 
 def test_ctrl_c_saves_and_says_how_to_resume(tty, referee):
-    tty.until("X from ann")
+    tty.until("X (ann)")
     tty.child.send("ann: 5\r")
-    tty.until("Y from bob")
+    tty.until("Y (bob)")
     tty.child.sendintr()
     tty.until("Saved. To carry on:")
     assert tty.child.wait() == 0

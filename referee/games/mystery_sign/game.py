@@ -44,7 +44,7 @@ class MysterySign(Script, Game[State, Move]):
     def start(self, state: State, now: Millis) -> Step[State]:
         return Rules(self, now).open_round(state)
 
-    def read(self, state: State, text: str) -> Move | None:
+    def read(self, state: State, text: str, names: Names) -> Move | None:
         round_ = self.round(state)
         return notation.read(
             text,

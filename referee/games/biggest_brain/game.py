@@ -1,0 +1,112 @@
+"""The Biggest Brain behind the game interface."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, Self
+
+from attrs import frozen
+
+from referee.codec import converter
+from referee.game import Files, Game, Played, Report, Step, Timer
+from referee.games.biggest_brain import builder, card, items, notation, pack, rules, voice
+from referee.games.biggest_brain.board import Position
+from referee.games.biggest_brain.model import Script, State
+from referee.games.biggest_brain.notation import Move, Use
+from referee.games.biggest_brain.puzzle import Puzzle
+from referee.games.biggest_brain.report import report
+from referee.games.biggest_brain.settings import LETTERS, RULE_SETS, Settings
+from referee.posts import Millis, Names, Post, Seat, Text
+
+SAMPLE = Puzzle(
+    "A shelf holds three books of 120 pages each, and every page is numbered from 1. "
+    "How many of those page numbers contain the digit 7?",
+    63,
+)
+
+
+@frozen
+class BiggestBrain(Script, Game[State, Move]):
+    name = "biggest-brain"
+    title = "The Biggest Brain"
+    state_type = State
+    rule_sets = RULE_SETS
+
+    @classmethod
+    def prepare(cls, settings: Settings, seed: int, files: Files) -> Self:
+        random = Random(seed)
+        if files.pack:
+            puzzles, sample = pack.load_puzzles(files.pack)
+        else:
+            from referee.games.biggest_brain import library
+
+            puzzles, sample = library.draw(random), None
+        if files.board:
+            numbers = pack.load_board(files.board, settings)
+        else:
+            answers = {letter: p.answer for letter, p in zip(LETTERS, puzzles, strict=True)}
+            numbers = builder.build(answers, settings.vary_number, random)
+        return cls(settings, puzzles, sample or SAMPLE, numbers)
+
+    def opening(self) -> State:
+        return State(self.settings.items)
+
+    def start(self, state: State, now: Millis) -> Step[State]:
+        return rules.start(self, state, now)
+
+    def read(self, state: State, text: str, names: Names) -> Move | None:
+        return notation.read(text, names)
+
+    def play_early(self, state: State, played: Played[Move]) -> Step[State]:
+        if isinstance(played.move, Use):
+            return items.use(self, state, played.seat, played.move, started=False)
+        return super().play_early(state, played)
+
+    def play(self, state: State, played: Played[Move], now: Millis) -> Step[State]:
+        if isinstance(played.move, Use):
+            return items.use(self, state, played.seat, played.move, started=True)
+        return rules.attempt(self, state, played.seat, played.move, now)
+
+    def timers(self, state: State) -> Sequence[Timer]:
+        return rules.timers(state)
+
+    def expire(self, state: State, timer: str, now: Millis) -> Step[State]:
+        return (rules.next_puzzle if timer == "puzzle" else rules.resolve)(self, state, now)
+
+    def lost_at_start(self, state: State) -> Text:
+        return voice.lost_at_start(state)
+
+    def handouts(self, state: State) -> Sequence[Post]:
+        return rules.handouts(self, state)
+
+    def view(self, state: State, names: Names) -> dict[str, Any]:
+        labels = self.labels(state)
+        return {
+            "board": labels,
+            "claimed": {labels[line.spot]: names[line.seat] for line in state.lines},
+            "released": LETTERS[: state.released],
+            "waiting": [names[seat] for seat in sorted(move.seat for move in state.waiting)],
+            "items": {names[seat]: sorted(map(str, state.hands[seat])) for seat in Seat},
+        }
+
+    def position(self, state: State, now: Millis) -> Text:
+        return voice.position(self, state, now)
+
+    def headline(self, state: State) -> Text:
+        return voice.headline(state)
+
+    def rules(self) -> Text:
+        return card.rules(self)
+
+    def how_to_play(self) -> Text:
+        return card.how_to_play(self.settings)
+
+    def draw(self, source: str, names: Names) -> bytes:
+        from referee.games.biggest_brain import picture, sketch
+
+        if source.isalpha():
+            puzzle = self.puzzle(source)
+            return puzzle.image or sketch.draw(puzzle.sketch)
+        return picture.draw(converter.loads(source, Position), names)
+
+    def report(self) -> Report:
+        return report(self)

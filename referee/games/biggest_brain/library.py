@@ -1,0 +1,25 @@
+"""Draws a match's puzzles from the bundled families."""
+
+from itertools import islice
+from random import Random
+
+from referee.games.biggest_brain.puzzle import Puzzle
+from referee.games.biggest_brain.puzzles import (
+    calendars,
+    ciphers,
+    counting,
+    logic,
+    pictures,
+    sequences,
+    words,
+)
+from referee.games.biggest_brain.settings import LETTERS
+
+KINDS = tuple(m.FAMILIES for m in (calendars, ciphers, counting, logic, pictures, sequences, words))
+
+
+def draw(random: Random) -> tuple[Puzzle, ...]:
+    """No family comes twice, and the kinds take turns."""
+    piles = [random.sample(kind, len(kind)) for kind in random.sample(KINDS, len(KINDS))]
+    families = (pile[turn] for turn in range(len(LETTERS)) for pile in piles if turn < len(pile))
+    return tuple(family(random) for family in islice(families, len(LETTERS)))

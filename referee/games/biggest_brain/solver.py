@@ -1,0 +1,154 @@
+"""Finds expressions for numbers. It serves the host and the board builder, never a match in play.
+
+A sign can be put anywhere, so only sizes are kept: a table maps each size that some letters can
+make, as a pair (numerator, denominator), to one way of making it.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import combinations
+from math import gcd
+from typing import NamedTuple, TypeAlias
+
+from attrs import frozen
+
+from referee.games.biggest_brain.expression import (
+    FEWEST_LETTERS,
+    MOST_LETTERS,
+    Expression,
+    Negation,
+    Operation,
+    show,
+    value,
+)
+from referee.games.biggest_brain.settings import LETTERS
+
+EXHAUSTIVE = "ABCDEFGHIJ"
+"""Among these letters every expression is tried. Among all twenty there are billions."""
+
+Size: TypeAlias = tuple[int, int]
+
+
+class Way(NamedTuple):
+    size: Size
+    letters: str
+    operands: tuple["Way", ...] = ()
+
+
+Table: TypeAlias = dict[Size, Way]
+
+
+@frozen
+class Found:
+    expression: str
+    letter: str
+    """The last puzzle that it needs."""
+    is_earliest: bool
+
+
+class Solver:
+    def __init__(self, answers: Mapping[str, Fraction]) -> None:
+        self._answers = answers
+        self._tables: dict[str, Table] = {}
+        for letter, answer in answers.items():
+            size = abs(answer).as_integer_ratio()
+            self._tables[letter] = {size: Way(size, letter)}
+
+    def wholes(self, letters: str) -> set[int]:
+        """The whole sizes made by all of these letters together. Four is the practical limit."""
+        return {n for n, d in self._table(letters) if d == 1}
+
+    def within(self, letters: str) -> set[int]:
+        """The whole sizes made by any of these letters."""
+        return {n for group in _groups(letters, 4) for n in self.wholes(group)}
+
+    def earliest(self, numbers: Collection[int]) -> dict[int, Found]:
+        found: dict[int, Found] = {}
+        for count, letter in enumerate(LETTERS, start=1):
+            exhaustive = letter in EXHAUSTIVE
+            for few, many in (self._all_pairs if exhaustive else self._pooled)(LETTERS[:count]):
+                for number in set(numbers) - set(found):
+                    if way := _meet(abs(number), few, many, remainders=exhaustive):
+                        text = show(self._spell(way, Fraction(number)))
+                        found[number] = Found(text, max(way.letters), count <= len(EXHAUSTIVE) + 1)
+                if len(found) == len(numbers):
+                    return found
+        return found
+
+    def _all_pairs(self, letters: str) -> Iterator[tuple[Table, Table]]:
+        for group in _groups(letters, MOST_LETTERS):
+            if letters[-1] in group:
+                for few, many in _splits(group):
+                    yield self._table(few), self._table(many)
+
+    def _pooled(self, letters: str) -> Iterator[tuple[Table, Table]]:
+        """One or two letters against up to three, with one way kept for each size."""
+        few, many = (
+            {size: way for g in _groups(letters, most, 1) for size, way in self._table(g).items()}
+            for most in (2, 3)
+        )
+        yield few, many
+
+    def _table(self, letters: str) -> Table:
+        if letters not in self._tables:
+            self._tables[letters] = {
+                size: Way(size, letters, (a, b))
+                for few, many in _splits(letters)
+                for a in self._table(few).values()
+                for b in self._table(many).values()
+                for size in (*_arithmetic(a.size, b.size), *_remainders(a.size, b.size))
+            }
+        return self._tables[letters]
+
+    def _spell(self, way: Way, wanted: Fraction) -> Expression:
+        """Find again the operator and signs that the tables leave out, by the real evaluator."""
+        forms: list[Expression] = [way.letters]
+        if way.operands:
+            a, b = (self._spell(part, Fraction(*part.size)) for part in way.operands)
+            orders = (a, b), (b, a), (Negation(a), b), (Negation(b), a)
+            forms = [Operation(left, symbol, right) for left, right in orders for symbol in "+−×/%"]
+        return next(f for f in (*forms, *map(Negation, forms)) if value(f, self._answers) == wanted)
+
+
+def _groups(letters: str, most: int, fewest: int = FEWEST_LETTERS) -> Iterable[str]:
+    return ("".join(g) for n in range(fewest, most + 1) for g in combinations(letters, n))
+
+
+def _splits(letters: str) -> Iterator[tuple[str, str]]:
+    for few in _groups(letters, len(letters) // 2, 1):
+        many = "".join(letter for letter in letters if letter not in few)
+        if len(few) < len(many) or few < many:
+            yield few, many
+
+
+def _meet(number: int, few: Table, many: Table, *, remainders: bool) -> Way | None:
+    """One more operation, between a way from each table, that gives `number`."""
+    target = (number, 1)
+    for a in few.values():
+        # Each of + − × / is undone by one of them, so the other operand can be looked up.
+        sizes: Iterable[Size] = _arithmetic(target, a.size)
+        if not number and not a.size[0]:
+            sizes = many
+        elif remainders and a.size[0] >= number * a.size[1]:
+            sizes = (*sizes, *(size for size in many if target in _remainders(a.size, size)))
+        for b in filter(None, map(many.get, sizes)):
+            gives = target in (*_arithmetic(a.size, b.size), *_remainders(a.size, b.size))
+            if gives and not set(a.letters) & set(b.letters):
+                return Way(target, a.letters + b.letters, (a, b))
+    return None
+
+
+def _arithmetic(a: Size, b: Size) -> list[Size]:
+    p, q, d = a[0] * b[1], b[0] * a[1], a[1] * b[1]
+    return _reduced((p + q, d), (abs(p - q), d), (a[0] * b[0], d), (p, q), (q, p))
+
+
+def _remainders(a: Size, b: Size) -> list[Size]:
+    """The smaller by the larger leaves the smaller, or with a sign what − gives too."""
+    p, q, d = a[0] * b[1], b[0] * a[1], a[1] * b[1]
+    small, large = (p, q) if p < q else (q, p)
+    return _reduced((large % small, d), (-large % small, d), (small % large, d)) if small else []
+
+
+def _reduced(*fractions: Size) -> list[Size]:
+    return [(n // (g := gcd(n, d)), d // g) for n, d in fractions if d]
