@@ -32,6 +32,6 @@ def quoted(text: str, limit: int = 40) -> str:
 def unknown(what: str, name: str, known: Iterable[str]) -> RefereeError:
     """The error for a misspelt name: it offers the nearest real one, or else all of them."""
     names = list(known)
-    nearest = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.5)
+    nearest = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.62)
     cure = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
     return RefereeError(f"There is no {what} called {quoted(name)}. {cure}")

@@ -7,7 +7,7 @@ journal replays exactly.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -93,6 +93,8 @@ class Files:
 
     pack: Path | None = None
     board: Path | None = None
+    warn: Callable[[str], None] = lambda warning: None
+    """Tells the host of anything in them that may have been misread."""
 
 
 @frozen
@@ -145,7 +147,7 @@ class Game(ABC, Generic[S, M]):
     def expire(self, state: S, timer: str, now: Millis) -> Step[S]: ...
 
     @abstractmethod
-    def view(self, state: S, names: Names) -> dict[str, Any]:
+    def view(self, state: S, names: Names, *, running: bool) -> dict[str, Any]:
         """The public state, as JSON values."""
 
     @abstractmethod

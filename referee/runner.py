@@ -19,15 +19,17 @@ from referee.draft import Draft, Saved
 from referee.journal import Head
 from referee.match import judge
 from referee.match.events import Event, Opened, Recovered
-from referee.match.model import Match
+from referee.match.model import Finished, Match
 from referee.posts import SECOND, Millis
-from referee.scheduler import Clock, Scheduler, Stopwatch
+from referee.scheduler import Clock, Leash, Scheduler, Stopwatch
 from referee.store import Beat, Store
 
 T = TypeVar("T")
 
 HEARTBEAT: Millis = 2 * SECOND
 """The most match time that a crash can give back."""
+SLACK: Millis = 250
+"""How late a heartbeat may be before the match clocks wait for it."""
 
 
 @define
@@ -42,6 +44,7 @@ class Runner:
         self, store: Store, clock: Clock, platforms: Iterable[Platform], tasks: TaskGroup
     ) -> None:
         self.clock = clock
+        self._time = Leash(clock, HEARTBEAT + SLACK)
         self._store = store
         self._disk = anyio.CapacityLimiter(1)
         self._courier = Courier({p.name: p for p in platforms}, tasks, self._delivered)
@@ -70,7 +73,7 @@ class Runner:
         return self._live[match_id].saved.match
 
     def time(self, match_id: str) -> Millis:
-        return self._live[match_id].saved.watch.read(self.clock.now())
+        return self._live[match_id].saved.watch.read(self._time.now())
 
     def next_alarm(self) -> Millis | None:
         """The instant on the runner's clock at which some match next needs attention."""
@@ -86,7 +89,8 @@ class Runner:
         saved = Saved(loaded.match, Head.of(record.journal), Stopwatch(record.clock), loaded.outbox)
         self._live[match_id] = _Live(saved)
         self._courier.take(saved.match, saved.outbox)
-        await self.tell(match_id, Recovered())
+        if not isinstance(saved.match.status, Finished):
+            await self.tell(match_id, Recovered())
 
     async def tell(self, match_id: str, event: Event) -> None:
         """Return once the event is judged and saved."""
@@ -103,7 +107,7 @@ class Runner:
                 return
 
     async def save_time(self) -> None:
-        self._next_beat = self.clock.now()
+        self._next_beat = self._time.now()
         await self._next_pass()
 
     def _delivered(self, match_id: str, seq: int) -> None:
@@ -128,24 +132,25 @@ class Runner:
                 self._busy = False
                 passed.set()
         except anyio.get_cancelled_exc_class():
-            self._next_beat = self.clock.now()
+            self._next_beat = self._time.now()
             await self._pass()
             raise
 
     async def _rest(self) -> None:
         alarms = [self._scheduler.next(), self._next_beat if self._ticking else None]
         soonest = min((alarm for alarm in alarms if alarm is not None), default=None)
-        with anyio.CancelScope() if soonest is None else self.clock.until(soonest):
+        with anyio.CancelScope() if soonest is None else self._time.until(soonest):
             await self._wake.wait()
 
     async def _pass(self) -> None:
-        beat = Beat(self.clock.now(), self.clock.wall())
+        beat = Beat(self._time.now(), self._time.wall())
         stirred, self._stirred = self._stirred, set()
         stirred.update(self._scheduler.take_due(beat.now))
         if not stirred and not (self._ticking and beat.now >= self._next_beat):
             return
         drafts = [self._draft(self._live[match_id], beat) for match_id in sorted(stirred)]
         sealed = [draft.seal(beat.now, delivered) for draft, delivered in drafts]
+        self._time.hold()
         with anyio.CancelScope(shield=True):
             refused = await self._on_disk(self._store.commit, beat, [c for c, _ in sealed])
         for error in refused.values():
@@ -154,6 +159,9 @@ class Runner:
         for (draft, _), (_, saved) in zip(drafts, sealed, strict=True):
             self._adopt(saved)
             self._courier.take(saved.match, draft.posts)
+        self._time.let_go()
+        if self._ticking:
+            self._time.hold()
 
     def _draft(self, live: _Live, beat: Beat) -> tuple[Draft, frozenset[int]]:
         draft = Draft(live.saved, beat.wall)

@@ -13,6 +13,8 @@ from referee.posts import SECOND, Millis
 
 
 class Clock(ABC):
+    runs_by_itself = True
+
     @abstractmethod
     def now(self) -> Millis:
         """Monotonic time, from no particular origin."""
@@ -41,6 +43,8 @@ class RealClock(Clock):
 class VirtualClock(Clock):
     """Moves only when it is told to."""
 
+    runs_by_itself = False
+
     def __init__(self) -> None:
         self._now = 0
         self._waiting: dict[anyio.CancelScope, Millis] = {}
@@ -63,6 +67,38 @@ class VirtualClock(Clock):
         for scope, when in self._waiting.items():
             if when <= self._now:
                 scope.cancel()
+
+
+class Leash(Clock):
+    """A clock that may run only so far ahead of the last sign of life, and then waits.
+
+    So a frozen process or a stalled disk takes no more from the players than a crash does.
+    """
+
+    def __init__(self, clock: Clock, length: Millis) -> None:
+        self._clock = clock
+        self._length = length
+        self._lost = 0
+        self._end: Millis | None = None
+
+    def now(self) -> Millis:
+        now = self._clock.now() - self._lost
+        return now if self._end is None else min(now, self._end)
+
+    def until(self, when: Millis) -> AbstractContextManager[anyio.CancelScope]:
+        return self._clock.until(when + self._lost)
+
+    def wall(self) -> Millis:
+        return self._clock.wall()
+
+    def hold(self) -> None:
+        if self._end is None and self._clock.runs_by_itself:
+            self._end = self.now() + self._length
+
+    def let_go(self) -> None:
+        if self._end is not None:
+            self._lost = max(self._lost, self._clock.now() - self._end)
+            self._end = None
 
 
 @frozen

@@ -1,5 +1,6 @@
 """Implementations of `referee.store`."""
 
+import os
 from pathlib import Path
 
 from referee.errors import RefereeError
@@ -15,7 +16,7 @@ def open_store(location: str | None, *, create: bool = True) -> Store:
     if location and "://" in location:
         raise RefereeError("This referee keeps matches in SQLite. Give a file's path, not a URL.")
     if location:
-        return SqliteStore(Path(location).expanduser(), create=create)
+        return SqliteStore(Path(os.path.expanduser(location)).absolute(), create=create)  # noqa: PTH111
     from platformdirs import user_data_path
 
     return SqliteStore(user_data_path("referee", appauthor=False) / "matches.db", create=create)

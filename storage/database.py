@@ -20,6 +20,8 @@ class Database:
             if create and not path.exists():
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
+            if create and path.is_file() and not path.stat().st_size:
+                path.chmod(0o600)
             size = path.stat().st_size if path.exists() else 0
             self._connection = sqlite3.connect(
                 path if create or size else ":memory:",
@@ -108,8 +110,8 @@ class Database:
 
 
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "another program keeps it locked. Close that program and try again",
-    sqlite3.SQLITE_FULL: "the disk is full. Make room and try again",
+    sqlite3.SQLITE_BUSY: "another program keeps it locked. Nothing is lost: close it and resume",
+    sqlite3.SQLITE_FULL: "the disk is full. Nothing is lost: make room and resume",
     sqlite3.SQLITE_IOERR: "the disk failed or is full. Check it and try again",
     sqlite3.SQLITE_READONLY: "it is read-only. Check its permissions and those of its folder",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened. Check that it is a file that you may write",

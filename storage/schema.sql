@@ -9,7 +9,7 @@ CREATE TABLE owners (
 CREATE TABLE clocks (
     match TEXT PRIMARY KEY,
     owner TEXT NOT NULL,
-    reading INTEGER NOT NULL,
+    reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 9e15),
     since INTEGER
 ) WITHOUT ROWID;
 
@@ -18,7 +18,7 @@ CREATE TABLE matches (
     game TEXT NOT NULL,
     players TEXT NOT NULL,
     status TEXT NOT NULL,
-    changed INTEGER NOT NULL,
+    changed INTEGER NOT NULL CHECK (changed BETWEEN 0 AND 2e14),
     format INTEGER NOT NULL,
     crc INTEGER NOT NULL,
     state TEXT NOT NULL

@@ -133,7 +133,7 @@ class SqliteStore(Store):
         match_id, state = progress.summary.id, progress.state
         changed = progress.entries[-1].wall
         db.execute(
-            """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
                (players, status, changed, format, crc, state) = (?3, ?4, ?5, ?6, ?7, ?8)""",
             (*astuple(progress.summary), changed, progress.format, crc32(state.encode()), state),
         )

@@ -99,3 +99,9 @@ class Bench:
 
     def _since(self, index):
         return "\n".join(self.text(outgoing.post) for outgoing in self.draft.posts[index:])
+
+
+def brain(**changes):
+    """The Biggest Brain on the scenarios' board of 1 to 41, with A=2 B=3 C=5 D=7 E=0."""
+    files = Files(SCENARIOS / "puzzles.csv", SCENARIOS / "board.csv")
+    return opened("biggest-brain", files=files, **changes)

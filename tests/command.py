@@ -16,7 +16,7 @@ SIGN = "play mystery-sign --first ann --pack signs.csv --set rounds=3 --id m"
 class Referee:
     def __init__(self, db):
         self.db = db
-        self.env = {**os.environ, "REFEREE_DB": str(db)}
+        self.env = {**os.environ, "REFEREE_DB": str(db), "TMPDIR": str(db.parent)}
 
     def run(self, command, script=b""):
         done = subprocess.run(

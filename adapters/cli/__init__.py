@@ -23,8 +23,10 @@ def main() -> None:
         raise SystemExit(1) from None
     except* KeyboardInterrupt:
         raise SystemExit(130) from None
-    except* BrokenPipeError:
-        # Nobody is reading any more. Python would complain of that again as it exits.
+    except* OSError as errors:
+        if not errors.subgroup(BrokenPipeError):
+            print(f"Stopped: {harmless(str(_first(errors)))}. Nothing is lost.", file=sys.stderr)
+        # Python would try to flush the output again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(1) from None
 
@@ -36,6 +38,7 @@ def _run() -> None:
         resolve_name(arguments.run)(arguments)
     else:
         commands.print_help()
+    sys.stdout.flush()
 
 
 def _first(error: BaseException) -> BaseException:

@@ -12,6 +12,7 @@ import anyio
 from adapters.console import lines, session
 from adapters.console.platform import VENUE
 from referee import games, settings, snapshot
+from referee.errors import harmless
 from referee.game import Files
 from referee.match.events import Opened
 from referee.match.model import Finished, Match, check_id, new_id
@@ -25,7 +26,7 @@ def play(args: Namespace) -> None:
     if args.first and hasattr(next(iter(game.rule_sets.values())), "first"):
         args.set = [f"first={args.first}", *args.set]
     elif args.first:
-        print(f"{game.title} has no turns, so --first has no effect.", file=sys.stderr)
+        _warn(f"{game.title} has no turns, so --first has no effect.")
     match_id = new_id() if args.id is None else check_id(args.id)
     opened = Opened(match_id, set_up(args), VENUE, lines.HOST, lines.players(args.players))
     with open_store(args.db) as store:
@@ -44,9 +45,13 @@ def set_up(args: Namespace) -> Setup:
         (first.name, second.name),
         rule_set=args.rules,
         changes=settings.pairs(args.set),
-        files=Files(args.pack, args.board),
+        files=Files(args.pack, args.board, _warn),
         seed=args.seed,
     )
+
+
+def _warn(warning: str) -> None:
+    print(harmless(f"Warning: {warning}"), file=sys.stderr)
 
 
 def resume_command(match_id: str, db: str | None) -> str:
@@ -61,6 +66,7 @@ def _run(store: Store, start: Opened | Match, args: Namespace) -> None:
     screen = session.choose_screen(json=args.json)
     match = anyio.run(partial(session.run, store, screen, start, virtual=args.clock == "virtual"))
     if isinstance(match.status, Finished):
-        screen.note(f"The match is over, and saved as {match.id}.")
+        screen.note(f"Saved as {match.id} ({snapshot.summarise(match).status}).")
     else:
-        screen.note(f"Saved. To carry on: {resume_command(match.id, args.db)}")
+        clock = " --clock virtual" if args.clock == "virtual" else ""
+        screen.note(f"Saved. To carry on: {resume_command(match.id, args.db)}{clock}")

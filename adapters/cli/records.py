@@ -12,7 +12,7 @@ from attrs import asdict, astuple
 
 from adapters.cli.matches import resume_command
 from referee import snapshot
-from referee.content.table import read_bytes
+from referee.content.files import read_bytes
 from referee.errors import harmless
 from referee.match.model import check_id
 from referee.posts import Table
@@ -29,7 +29,7 @@ def list_matches(args: Namespace) -> None:
         rows = tuple((*astuple(s), f"{when.astimezone():%Y-%m-%d %H:%M}") for s, when in found)
         print(harmless(Table(("ID", "Game", "Players", "Status", "Changed"), rows).text))
     else:
-        print("No matches yet. Start one with: referee play mystery-sign")
+        print(harmless(f"No matches in {args.db or 'the database'} yet. Try: referee play --help"))
 
 
 def export(args: Namespace) -> None:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 from attrs import frozen
 
 from referee.errors import RefereeError, quoted
+from referee.match.events import LONGEST_MESSAGE
 from referee.posts import SECOND, Millis, Person
 
 HOST = Person("host", "host")
@@ -53,17 +54,18 @@ def players(names: str) -> tuple[Person, Person]:
     return people[0], people[1]
 
 
-def parse(line: str, example: str) -> Line | None:
-    line = line.strip().removeprefix("\ufeff")
+def parse(line: str) -> Line | None:
+    # A line that was cut for its length must stay too long, or its start could pass for a move.
+    line = (line.strip() if len(line) <= LONGEST_MESSAGE else line).removeprefix("\ufeff")
     if not line or line.startswith("#"):
         return None
     if line.startswith("/"):
         return _instruction(line)
     if found := re.fullmatch(r"([^:>]*)([:>])(.*)", line, re.DOTALL):
-        return Say(person(found[1]), found[3].strip(), private=found[2] == ">")
+        return Say(person(found[1]), found[3].removeprefix(" "), private=found[2] == ">")
     if line.lower() in ("!help", "!rules", "!status"):
         return Say(HOST, line, private=False)
-    raise RefereeError(f"Say who is speaking, as in {quoted(f'{example}: {line[:20]}', 60)}.")
+    raise RefereeError("Start the line with who is speaking and a colon: a player's name, or host.")
 
 
 def _instruction(line: str) -> Line:

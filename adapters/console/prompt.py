@@ -13,7 +13,7 @@ from referee.channels import plain
 from referee.courier import shown
 from referee.errors import harmless
 from referee.match.commands import COMMANDS
-from referee.match.model import Match
+from referee.match.model import Finished, Match
 from referee.posts import SECOND, Millis, clock_face, flatten
 
 HURRY: Millis = 10 * SECOND
@@ -47,6 +47,8 @@ async def lines(glance: Glance) -> AsyncIterator[str]:
 
 def _toolbar(match: Match, now: Millis) -> StyleAndTextTuples:
     cells = [] if match.running else [("class:clock", f" {match.status_name.capitalize()} │")]
+    if isinstance(match.status, Finished):
+        cells.append(("", " Ctrl-C leaves │"))
     for timer in match.timers:
         if timer.label:
             left = max(0, timer.ends - now)

@@ -67,7 +67,7 @@ class _Session:
         await self.runner.settle()
         async for text in self.screen.lines(self.glance):
             try:
-                line = lines.parse(text, example=self.glance()[0].names[0])
+                line = lines.parse(text)
             except RefereeError as error:
                 self.screen.note(str(error))
             else:

@@ -3,7 +3,7 @@
 from io import BytesIO
 from pathlib import Path
 
-from referee.content.table import read_bytes
+from referee.content.files import read_bytes
 from referee.errors import RefereeError, quoted
 
 LARGEST = 4 * 2**20

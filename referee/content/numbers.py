@@ -30,7 +30,7 @@ def read(cell: str, *, whole: bool, decimal_comma: bool) -> Fraction:
     if len(readings) > 1:
         raise ValueError(
             f"in {quoted(cell)} the mark could be a decimal point or a thousands separator. "
-            "Write it with no thousands separator, or with a fourth decimal."
+            "Write it with no thousands separator, and not with exactly three decimals."
         )
     return sign * readings.pop()
 
@@ -41,8 +41,11 @@ def _readings(text: str, whole: bool, decimal_comma: bool) -> set[Fraction]:
     else:
         by_point, by_comma = _decimal(text, ",", "."), _decimal(text, ".", ",")
         found = [value for value in (by_point, by_comma) if value is not None]
-        if not decimal_comma or (whole and "," in text and by_point is not None):
-            found = found[:1]
+        if whole:  # 12,000 is twelve thousand everywhere, but 12.000 could be twelve
+            settled = "," in text or (not decimal_comma and any(v.denominator > 1 for v in found))
+        else:
+            settled = not decimal_comma
+        found = found[:1] if settled else found
     return {value for value in found if value.denominator == 1 or not whole}
 
 

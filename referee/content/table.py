@@ -1,11 +1,9 @@
 """Tables as spreadsheets save them: any separator, encoding, column order or title above."""
 
-import codecs
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from pathlib import Path
@@ -13,9 +11,9 @@ from pathlib import Path
 from attrs import Factory, define, frozen
 
 from referee.content import numbers
+from referee.content.files import read_text
 from referee.errors import RefereeError, quoted
 
-LARGEST_TABLE = 2 * 2**20
 MOST_ROWS = 1000
 LONGEST_CELL = 2000
 MOST_FAULTS_SHOWN = 50
@@ -27,6 +25,8 @@ class Faults:
     """Gathers all that is wrong with a file, so that the host can mend it in one go."""
 
     file: str
+    warn: Callable[[str], None]
+    """Takes what is no fault, but may not be what the host meant."""
     found: list[tuple[int, str]] = Factory(list)
 
     def add(self, message: str, row: int = 0, column: str = "") -> None:
@@ -87,14 +87,14 @@ def read_rows(
     path: Path, columns: Sequence[str], needed: Sequence[str], faults: Faults
 ) -> list[Row]:
     """The rows under the header, which is the first row to name every `needed` column."""
-    text = read_text(path)
+    text = read_text(path, faults.warn)
     for separator in SEPARATORS:
-        grid = _grid(text, separator, path)
-        for number, cells in grid:
+        for number, cells in _grid(text, separator, path):
             header = [_column(cell, columns) for cell in cells]
             if set(needed) <= set(header):
                 _check_header(number, cells, header, columns, faults)
-                return _rows(grid, header, faults, decimal_comma=separator == ";")
+                body = (row for row in _grid(text, separator, path, strict=True) if row[0] > number)
+                return _rows(body, header, faults, decimal_comma=separator != ",")
     raise RefereeError(
         f"{path.name} has no header row. It needs one that names the columns "
         f"{', '.join(needed)}; the others are {', '.join(c for c in columns if c not in needed)}."
@@ -103,7 +103,7 @@ def read_rows(
 
 def read_grid(path: Path, expected: int, faults: Faults) -> list[Row]:
     """The rows of a table of numbers, with columns named 1, 2, 3. A title is left out."""
-    text = read_text(path)
+    text = read_text(path, faults.warn)
 
     def rows(separator: str) -> list[Row]:
         source = text.replace("\t", " ") if separator == " " else text
@@ -142,8 +142,14 @@ def _check_header(
         if header.count(column) > 1:
             faults.add(f"two columns are called {column}. Remove or rename one.", number)
     missing = [column for column in columns if column not in header]
-    for cell, column in zip(cells, header, strict=True):
-        if not column and (meant := get_close_matches(cell[:40].lower(), missing, 1, cutoff=0.83)):
+    ignored = [cell for cell, column in zip(cells, header, strict=True) if cell and not column]
+    if ignored and missing:
+        faults.warn(
+            f"These columns are ignored: {', '.join(map(quoted, ignored[:20]))}. "
+            f"The ones that I would read are: {', '.join(missing)}."
+        )
+    for cell in ignored:
+        if meant := get_close_matches(cell[:40].lower(), missing, 1, cutoff=0.83):
             faults.add(
                 f"the column {quoted(cell)} would be ignored. Call it {meant[0]}, or something "
                 "less like that.",
@@ -159,51 +165,20 @@ def _key(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell[:100]).casefold()
 
 
-def _grid(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+def _grid(
+    text: str, separator: str, path: Path, *, strict: bool = False
+) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, numbered as a spreadsheet numbers them."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict
+    )
+    number = 0
     try:
         for number, cells in enumerate(reader, start=1):
             if any(cells := [cell.strip() for cell in cells]):
                 yield number, cells
     except csv.Error:
         raise RefereeError(
-            f"{path.name} has a huge cell at line {reader.line_num}. Is a closing quote missing?"
+            f"{path.name}, row {number + 1}: a cell opens with a quote and does not end with one. "
+            "Close the quote, or take it out."
         ) from None
-
-
-def read_bytes(path: Path, largest: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(largest + 1)
-    except OSError as error:
-        raise RefereeError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(data) > largest:
-        raise RefereeError(f"{path.name} is too large: the limit is {largest // 2**20} MB.")
-    return data
-
-
-def read_text(path: Path) -> str:
-    data = read_bytes(path, LARGEST_TABLE)
-    text = _decode(data)
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or "\0" in text:
-        raise RefereeError(f"{path.name} is not a text table. Save it as CSV.")
-    return unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\xa0", " ")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if data.count(0) > len(data) // 4:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    # Detection misreads a stray accent, so it is trusted only with whole words of another script.
-    if re.search(rb"[\x80-\xff]{4}", data):
-        from charset_normalizer import from_bytes
-
-        if guess := from_bytes(data).best():
-            return str(guess)
-    return data.decode("cp1252", errors="replace")

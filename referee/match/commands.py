@@ -55,14 +55,12 @@ def obey(match: Match, call: Call, command: Command) -> Ruling:
     return command.run(match, call)
 
 
-def find(match: Match, name: str) -> Command | None:
-    if name in match.game.host_commands:
-        return Command(Who.HOST, _tell_game)
-    return COMMANDS.get(name)
+def known(match: Match) -> dict[str, Command]:
+    return COMMANDS | dict.fromkeys(match.game.host_commands, Command(Who.HOST, _tell_game))
 
 
 def _help(match: Match, call: Call) -> Ruling:
-    names = {who.value: [name for name, c in COMMANDS.items() if c.who is who] for who in Who}
+    names = {who.value: [name for name, c in known(match).items() if c.who is who] for who in Who}
     return match.saying(voice.reply(call.said, "help", voice.help_card(match, names)))
 
 

@@ -27,7 +27,7 @@ def _hear(match: Match, said: Said) -> Ruling:
     if len(said.text) > LONGEST_MESSAGE:
         raise Unreadable(f"I read messages of up to {LONGEST_MESSAGE:,} characters.")
     seat, call = match.seat_of(said.sender), Call.read(said)
-    command = call and commands.find(match, call.name)
+    command = call and commands.known(match).get(call.name)
     # A running game may give a command a meaning of its own, as `!ready` ends a breather.
     readable = seat is not None and (match.running or not command)
     move = match.game.read(match.state, said.text, match.names) if readable else None
@@ -36,7 +36,7 @@ def _hear(match: Match, said: Said) -> Ruling:
     if call and command:
         return commands.obey(match, call, command)
     if call:
-        raise Unreadable(voice.no_such_command(call.name, commands.COMMANDS))
+        raise Unreadable(voice.no_such_command(call.name, commands.known(match)))
     return Ruling(match)
 
 

@@ -130,7 +130,7 @@ class Match:
             "status": self.status_name,
             "winner": None if winner is None else self.names[winner],
             "clock": now / 1000,
-            **self.game.view(self.state, self.names),
+            **self.game.view(self.state, self.names, running=self.running),
         }
 
     def saying(self, *posts: Post, **changes: Any) -> "Ruling":

@@ -11,6 +11,7 @@ def test_bad_lines_are_refused_or_ignored_and_play_goes_on(referee):
         b"\xff" * 10_000_000,
         b"ann: " + b"7" * 5000,
         b"ann: " + b"7" * 3000,
+        b"ann: 5" + b" " * 70_000 + b"is not my move",
         b"ann: \xff\xfe5",
         b"\x1b[2Jann: 5",
         b"\x1b]0;x\x07> !status",
@@ -22,7 +23,7 @@ def test_bad_lines_are_refused_or_ignored_and_play_goes_on(referee):
     ]
     done = referee.run(f"{SIGN} --json", b"\n".join([*bad, b"ann: 5\r", b"/state"]))
     *posts, state = map(json.loads, done.stdout.splitlines())
-    assert [post["kind"] for post in posts[-4:]] == ["refused"] * 3 + ["prompt"]
+    assert [post["kind"] for post in posts[-5:]] == ["refused"] * 4 + ["prompt"]
     assert (done.returncode, state["phase"]) == (0, "y")
     assert "\x1b" not in done.stderr
     assert len(done.stderr.splitlines()) == 10
@@ -82,7 +83,7 @@ def test_check_shows_the_answers(referee):
 
 
 def test_list_and_a_taken_id(referee):
-    assert "No matches yet" in referee.run("list").stdout
+    assert "No matches in" in referee.run("list").stdout
     referee.state(SIGN, "ann: !resign")
     assert "already a match" in referee.refuses(SIGN)
     assert "finished: bob won" in referee.run("list").stdout
@@ -98,3 +99,8 @@ def test_a_match_on_the_bundled_library_can_be_played_to_its_winner(referee):
             guess = state["phase"] == "buzz"
             state = live.state(f"ann: {answer}" if guess else f"{state['asked'][0]}: 1")
     assert (state["winner"], state["scores"]) == ("ann", {"ann": 8, "bob": 0})
+
+
+def test_the_biggest_brain_needs_no_other_argument(referee):
+    state = referee.state("play biggest-brain", "/wait 1920")
+    assert (len(set(state["board"])), len(state["released"])) == (41, 20)

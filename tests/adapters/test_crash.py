@@ -1,8 +1,11 @@
 """Real processes, really killed."""
 
 import signal
+from pathlib import Path
 
-from tests.command import SIGN, Referee
+from PIL import Image
+
+from tests.command import SCENARIOS, SIGN, Referee
 
 
 def test_sigkill_loses_no_answered_move_and_no_time(referee):
@@ -50,9 +53,45 @@ def test_export_and_import_give_the_same_match(referee, tmp_path):
     assert other.records("resume m", script) == referee.records("resume m", script)
 
 
+def test_looking_at_a_finished_match_changes_nothing(referee):
+    referee.state(SIGN, "ann: !resign")
+    exported = referee.run("export m").stdout
+    assert "bob won" in referee.run("resume m").stderr
+    assert referee.run("export m").stdout == exported
+
+
 def test_a_damaged_snapshot_creates_nothing(referee, tmp_path):
     referee.state(SIGN)
     (tmp_path / "cut.json").write_text(referee.run("export m").stdout[:-40])
     other = Referee(tmp_path / "other.db")
     assert "damaged" in other.refuses(f"import {tmp_path / 'cut.json'}")
     assert not other.db.exists()
+
+
+def test_the_biggest_brain_resumes_with_every_timer_and_its_pictures(referee, tmp_path):
+    Image.new("RGB", (40, 30), "green").save(tmp_path / "e.png")
+    picture = (tmp_path / "e.png").read_bytes()
+    rows = (SCENARIOS / "puzzles.csv").read_text().replace("answer", "answer,image")
+    (tmp_path / "p.csv").write_text(rows.replace("echo,0", "echo,0,e.png"))
+    play = f"play biggest-brain --id m --pack {tmp_path / 'p.csv'} --board board.csv"
+    with referee.live(f"{play} --set items=bob:veto --clock virtual") as live:
+        before = live.state("/wait 70\nann: 5 A+B\n/wait 9\nbob: 9 AxB\nbob: veto\n/wait 40.5")
+    (tmp_path / "e.png").unlink()
+    other = Referee(tmp_path / "other.db")
+    other.run("import -", referee.run("export m").stdout)
+
+    for heir in (referee, other):
+        with heir.live("resume m --clock virtual") as resumed:
+            assert resumed.state() == before
+            resumed.state("/wait 20\nann: 6 AxB")
+        assert resumed.posts[0]["seq"] == live.posts[-1]["seq"] + 1
+        assert [(post["at"], post["channel"], post["kind"]) for post in resumed.posts[1:]] == [
+            (120, "puzzles", "puzzle"),
+            (130, "public", "right"),
+            (130, "@bob", "value"),
+            (139, "public", "wrong"),
+            (139, "@ann", "value"),
+            (139.5, "public", "refused"),
+        ]
+        assert Path(resumed.posts[1]["image"]).read_bytes() == picture
+        assert Path(resumed.posts[2]["image"]).read_bytes().startswith(b"\x89PNG")

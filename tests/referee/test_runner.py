@@ -7,7 +7,7 @@ from referee import snapshot
 from referee.channels import Platform, PrivateChannel, PublicChannel
 from referee.games.mystery_sign import MysterySign
 from referee.match.events import Said
-from referee.runner import HEARTBEAT, Runner
+from referee.runner import HEARTBEAT, SLACK, Runner
 from referee.scheduler import VirtualClock
 from referee.store import StoreError
 from storage.sqlite import SqliteStore
@@ -103,10 +103,19 @@ async def test_a_timer_fires_before_a_message_of_the_same_instant(store):
     assert [letter.kind for letter in wires.sent[-3:]] == ["closed", "prompt", "refused"]
 
 
-async def test_a_process_that_was_frozen_does_not_run_through_timers_nobody_saw(store):
+async def test_a_late_pass_does_not_run_through_timers_that_nobody_saw(store):
     async with running(store, "m") as (runner, wires):
         await wait(runner, 3_600_000)
         assert (wires.sent[-1].kind, runner.time("m")) == ("overdue", 60_000)
+
+
+async def test_a_stall_takes_no_more_than_a_heartbeat_from_the_players(store, monkeypatch):
+    monkeypatch.setattr(VirtualClock, "runs_by_itself", True)
+    async with running(store, "m") as (runner, wires):
+        await wait(runner, 3_600_000)
+        assert (wires.sent[-1].kind, runner.time("m")) == ("prompt", HEARTBEAT + SLACK)
+        await wait(runner, 1000)
+        assert runner.time("m") == HEARTBEAT + SLACK + 1000
 
 
 async def test_the_heartbeat_saves_the_time_of_every_match_without_rewriting_one(store):

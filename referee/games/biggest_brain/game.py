@@ -35,13 +35,13 @@ class BiggestBrain(Script, Game[State, Move]):
     def prepare(cls, settings: Settings, seed: int, files: Files) -> Self:
         random = Random(seed)
         if files.pack:
-            puzzles, sample = pack.load_puzzles(files.pack)
+            puzzles, sample = pack.load_puzzles(files.pack, files.warn)
         else:
             from referee.games.biggest_brain import library
 
             puzzles, sample = library.draw(random), None
         if files.board:
-            numbers = pack.load_board(files.board, settings)
+            numbers = pack.load_board(files.board, settings, files.warn)
         else:
             answers = {letter: p.answer for letter, p in zip(LETTERS, puzzles, strict=True)}
             numbers = builder.build(answers, settings.vary_number, random)
@@ -78,7 +78,7 @@ class BiggestBrain(Script, Game[State, Move]):
     def handouts(self, state: State) -> Sequence[Post]:
         return rules.handouts(self, state)
 
-    def view(self, state: State, names: Names) -> dict[str, Any]:
+    def view(self, state: State, names: Names, *, running: bool) -> dict[str, Any]:
         labels = self.labels(state)
         return {
             "board": labels,

@@ -1,6 +1,7 @@
 """A host's puzzles, from a table with one row a puzzle, and a host's board."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from referee.content import images
@@ -14,9 +15,11 @@ COLUMNS = ("letter", "puzzle", "image", "answer")
 EXAMPLE = "EXAMPLE"
 
 
-def load_puzzles(path: Path) -> tuple[tuple[Puzzle, ...], Puzzle | None]:
+def load_puzzles(
+    path: Path, warn: Callable[[str], None]
+) -> tuple[tuple[Puzzle, ...], Puzzle | None]:
     """A to T, and the example if there is one."""
-    faults = Faults(path.name)
+    faults = Faults(path.name, warn)
     rows = read_rows(path, COLUMNS, ("answer",), faults)
     puzzles: dict[str, Puzzle] = {}
     for row in rows:
@@ -50,8 +53,8 @@ def _puzzle(row: Row, folder: Path) -> Puzzle:
     return Puzzle(text, answer or 0, image=image)
 
 
-def load_board(path: Path, settings: Settings) -> tuple[int, ...]:
-    faults = Faults(path.name)
+def load_board(path: Path, settings: Settings, warn: Callable[[str], None]) -> tuple[int, ...]:
+    faults = Faults(path.name, warn)
     cells = [(row, column) for row in read_grid(path, len(SPOTS), faults) for column in row.cells]
     numbers = [row.whole(column) for row, column in cells]
     seen: Counter[int] = Counter()

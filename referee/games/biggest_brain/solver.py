@@ -75,19 +75,18 @@ class Solver:
                     return found
         return found
 
-    def _all_pairs(self, letters: str) -> Iterator[tuple[Table, Table]]:
+    def _all_pairs(self, letters: str) -> Iterator[tuple[Collection[Way], Table]]:
         for group in _groups(letters, MOST_LETTERS):
             if letters[-1] in group:
                 for few, many in _splits(group):
-                    yield self._table(few), self._table(many)
+                    yield self._table(few).values(), self._table(many)
 
-    def _pooled(self, letters: str) -> Iterator[tuple[Table, Table]]:
-        """One or two letters against up to three, with one way kept for each size."""
-        few, many = (
-            {size: way for g in _groups(letters, most, 1) for size, way in self._table(g).items()}
-            for most in (2, 3)
-        )
-        yield few, many
+    def _pooled(self, letters: str) -> Iterator[tuple[Collection[Way], Table]]:
+        """One or two letters against up to three, of which only the shortest way is kept."""
+        many: Table = {}
+        for group in reversed([*_groups(letters, 3, 1)]):
+            many |= self._table(group)
+        yield [way for group in _groups(letters, 2, 1) for way in self._table(group).values()], many
 
     def _table(self, letters: str) -> Table:
         if letters not in self._tables:
@@ -121,10 +120,10 @@ def _splits(letters: str) -> Iterator[tuple[str, str]]:
             yield few, many
 
 
-def _meet(number: int, few: Table, many: Table, *, remainders: bool) -> Way | None:
-    """One more operation, between a way from each table, that gives `number`."""
+def _meet(number: int, few: Iterable[Way], many: Table, *, remainders: bool) -> Way | None:
+    """One more operation, between one of `few` and one of `many`, that gives `number`."""
     target = (number, 1)
-    for a in few.values():
+    for a in few:
         # Each of + − × / is undone by one of them, so the other operand can be looked up.
         sizes: Iterable[Size] = _arithmetic(target, a.size)
         if not number and not a.size[0]:

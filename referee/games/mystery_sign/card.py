@@ -81,7 +81,7 @@ def _hints(s: Settings) -> Text:
 
 
 def _finish(s: Settings) -> Text:
-    early = ", as soon as the rounds left cannot change that" if s.early_end else ""
+    early = ". The match ends early once the leader cannot lose" if s.early_end else ""
     tie = {
         Tie.FIRST: "A tie goes to whoever reached that score first.",
         Tie.SPARES: "After a tie, spare rounds are played until one of you leads.",

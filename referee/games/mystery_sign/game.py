@@ -35,7 +35,7 @@ class MysterySign(Script, Game[State, Move]):
         richer = standings.ahead(settings.garnets) if settings.order is Order.SOLVER else None
         starter = next(seat for seat in (richer, settings.first, drawn) if seat is not None)
         if files.pack:
-            return cls(settings, pack.load(files.pack, settings, random), coin, starter)
+            return cls(settings, pack.load(files.pack, settings, random, files.warn), coin, starter)
         return cls(settings, library.draw(settings, random), coin, starter)
 
     def opening(self) -> State:
@@ -70,12 +70,12 @@ class MysterySign(Script, Game[State, Move]):
             return Rules(self, now).repick(state)
         return Rules(self, now).supply(state, notation.whole_number(argument))
 
-    def view(self, state: State, names: Names) -> dict[str, Any]:
+    def view(self, state: State, names: Names, *, running: bool) -> dict[str, Any]:
         phases = {AwaitingX: "x", AwaitingY: "y", Window: "buzz"}
         return {
             "round": state.round,
             "phase": phases.get(type(state.phase), "break"),
-            "asked": [names[seat] for seat in self.asked(state)],
+            "asked": [names[seat] for seat in self.asked(state) if running],
             "clues": [list(astuple(clue)) for clue in state.clues],
             "hints": len(state.hints),
             "scores": dict(zip(names, state.scores, strict=True)),

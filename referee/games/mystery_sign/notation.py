@@ -1,6 +1,7 @@
 """What a message means. It is a move only when the whole of it is one."""
 
 import re
+from contextlib import suppress
 from typing import TypeAlias
 
 from attrs import frozen
@@ -48,7 +49,7 @@ Move: TypeAlias = Number | Guess | Pass | Ready
 
 _WHOLE = re.compile(r"[+-]?(?:\d+|(?!0)\d{1,3}(?:,\d{3})+|(?!0)\d{1,3}(?:_\d{3})+)")
 _NUMBER_LIKE = re.compile(r"[+-]? ?[.,]?\d[\d.,_'’ /⁰¹²³⁴-⁹]*(?:e[+-]?\d+)?")
-_GUESS = re.compile(r"(?:(?:the|my|final) )*(?:answer|ans|guess)(?: is)?[*_`]* ?([:=])?(.*)")
+_GUESS = re.compile(r"!?(?:(?:the|my|final) )*(?:answer|ans|guess)(?: is)?[*_`]*( ?)([:=])?(.*)")
 _LETTER = re.compile(r"([xy])(?: ?[:=]| is | )(.*)")
 _REMARK = re.compile(r"(?:it['’]?s |it is |=)(.*)")
 
@@ -60,7 +61,9 @@ def read(message: str, *, in_window: bool, target: Pair, sign: str) -> Move | No
     if text in ("pass", "i pass", "!pass"):
         return Pass()
     if found := _GUESS.fullmatch(text):
-        return _guess(found[2], labelled=bool(found[1]))
+        if re.match(r"-\d", found[3]) and not found[1] and not found[2]:
+            raise Ambiguous("That dash could be a minus sign. Say ", Code("Answer: N"), ".")
+        return _guess(found[3], labelled=bool(found[2]))
     if found := _LETTER.fullmatch(text):
         value = _number(found[2])
         return None if value is None else Number(value, found[1].upper())
@@ -78,10 +81,12 @@ def whole_number(text: str) -> int:
 
 
 def _guess(rest: str, *, labelled: bool) -> Guess | None:
-    if labelled or re.fullmatch(r"[-\d., ]+(?: or [-\d., ]+)+", rest):
-        return Guess(whole_number(rest))
-    value = _number(rest)
-    return None if value is None else Guess(value)
+    with suppress(Ambiguous):
+        if (value := _number(rest)) is not None:
+            return Guess(value)
+        if not labelled and not re.fullmatch(r"[-—\d., ]*\d(?: or [-\d., ]+)*", rest):
+            return None
+    raise Ambiguous("Guess one whole number, as in ", Code("Answer: 1234"), ".")
 
 
 def _without_remark(text: str, target: Pair, sign: str) -> str:

@@ -1,6 +1,7 @@
 """A host's rounds, from a table with one row a round."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -19,13 +20,15 @@ COLUMNS = ("x", "y", "formula", "answer", "rule", "hint 1", "hint 2", "min", "ma
 MOST_EXAMPLES = 10
 
 
-def load(path: Path, settings: Settings, random: Random) -> tuple[Round, ...]:
-    faults = Faults(path.name)
+def load(
+    path: Path, settings: Settings, random: Random, warn: Callable[[str], None]
+) -> tuple[Round, ...]:
+    faults = Faults(path.name, warn)
     rows = read_rows(path, COLUMNS, ("x", "y"), faults)
     rounds = [_round(row, settings, random) for row in rows]
-    if not rows:
+    if not rows and not faults.found:
         faults.add("it has no rounds. Write one in each row under the header.")
-    elif len(rows) < settings.rounds:
+    elif 0 < len(rows) < settings.rounds:
         faults.add(
             f"it has {count(len(rows), 'round')} and the match needs {settings.rounds}. "
             f"Add rows, or play with --set rounds={len(rows)}."
@@ -43,7 +46,9 @@ def with_examples(round_: Round, settings: Settings, random: Random) -> Round:
     small = range(low, min(most, low + 18) + 1)
     pairs = [(x, y) for x in small for y in small if {x, y} != {round_.x, round_.y}]
     random.shuffle(pairs)
-    sound = (pair for pair in pairs[:60] if not failure(round_.formula, *pair))
+    near = [(round_.x + n, round_.y + m) for n in (1, 2, -1) for m in (2, 1, -2)]
+    legal = [pair for pair in near if least <= min(pair) and max(pair) <= most]
+    sound = (p for p in dict.fromkeys(pairs[:60] + legal) if not failure(round_.formula, *p))
     return evolve(round_, examples=tuple(islice(sound, settings.opening)))
 
 
@@ -81,7 +86,10 @@ def _round(row: Row, settings: Settings, random: Random) -> Round | None:
         )
     round_ = Round(x, y, answer, text, rule, hints, least, most, examples)
     _check_playable(row, round_, settings)
-    return with_examples(round_, settings, random)
+    round_ = with_examples(round_, settings, random)
+    if settings.opening and not round_.examples and row.is_sound:
+        row.fault("examples", "I could draw no pair that the formula works on. Write some here.")
+    return round_
 
 
 def _formula(row: Row) -> str:

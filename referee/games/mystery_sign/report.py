@@ -37,7 +37,7 @@ def _traps(round_: Round, settings: Settings) -> Iterator[str]:
     edges = sorted({n for n in (least, least + 1, 0, 1, 7, 1000, most) if least <= n <= most})
     failures = (failure(round_.formula, x, y) for x in edges for y in edges)
     if why := next(filter(None, failures), None):
-        yield f"{why} Narrow min and max, or be ready to give the result yourself."
+        yield f"{why} If the players pick such a pair, I will ask you for the result."
     if not settings.allow_repeats and (most - least + 1) ** 2 <= settings.clues:
         yield "its range has fewer pairs than a round has clues, so it may end early."
     for n, (clue, hint) in enumerate(zip(settings.hints, round_.hints, strict=False), start=1):

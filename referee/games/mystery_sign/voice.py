@@ -14,7 +14,7 @@ from referee.games.mystery_sign.model import (
     State,
     Window,
 )
-from referee.games.mystery_sign.settings import Settings
+from referee.games.mystery_sign.settings import Settings, Tie
 from referee.games.mystery_sign.standings import Ground
 from referee.posts import (
     Bold,
@@ -247,9 +247,10 @@ class Voice:
         return Post("ready", (seat, " is ready."), need=Need.REPLY)
 
     def won(self, state: State, seat: Seat, ground: Ground) -> Post:
+        tie = ", as a tie would go to the leader" if self._settings.tie is Tie.FIRST else ""
         why: dict[Ground, Text] = {
             Ground.SCORE: (),
-            Ground.OUT_OF_REACH: (" The rounds left cannot change the result."),
+            Ground.OUT_OF_REACH: (" The rounds left cannot change the winner", tie, "."),
             Ground.GOT_THERE_FIRST: (" Level, and ", seat, " reached that score first."),
             Ground.COIN: (" I toss a coin, and it falls to ", seat, "."),
             Ground.SOLVED_EXTRA_ROUND: (" Level, and ", seat, " solved the extra round."),

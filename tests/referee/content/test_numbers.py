@@ -13,6 +13,7 @@ from referee.content.numbers import read
         ("1.234", True, True, 1234),
         ("1.234", True, False, None),
         ("12.000", True, True, None),
+        ("12.000", True, False, None),
         ("1.234.567", True, False, 1234567),
         ("1\u202f234", True, False, 1234),
         ("1'234", True, False, 1234),

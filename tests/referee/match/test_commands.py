@@ -65,6 +65,7 @@ def test_ways_to_finish(bench, line, winner):
 
 def test_players_cannot_lift_the_hosts_pause(bench):
     bench.do("host: !pause")
+    assert bench.view["asked"] == []
     bench.refuses("ann: !ready")
     assert bench.do("ann: nice one") == ""
     assert "(60 s)" in bench.do("100; host: !resume")

@@ -41,7 +41,7 @@ def test_other_moves(text, move):
     "text",
     [
         *("Answer: 46", "answer 46", "ANS:46", "answer = 46", "guess 46", "the answer is 46"),
-        *("**Answer:** 46", "*Answer*: `46`", "my answer is: 46!", "final answer 46"),
+        *("**Answer:** 46", "*Answer*: `46`", "my answer is: 46!", "final answer 46", "!guess 46"),
     ],
 )
 def test_spellings_of_a_guess(text):
@@ -58,6 +58,7 @@ def test_a_remark_counts_only_in_a_window(text):
     "text",
     [
         *("1.234", "12,34", "12 345", "4.5", "1e6", "Answer: 4 or 5", "guess 4 or 5", "0,123"),
+        *("answer-46", "Answer—46", "Answer - 46"),
         *("4²", "1/2", "x = 4.5", "it's 4.5", "Answer:", "Answer: 46?", "4\n6", "9" * 201, ".5"),
     ],
 )

@@ -1,7 +1,8 @@
 import pytest
 
 from referee.errors import RefereeError
-from tests.bench import SCENARIOS, sign
+from referee.game import Files
+from tests.bench import SCENARIOS, opened, sign
 
 TEXT = (SCENARIOS / "signs.csv").read_text().replace("first lesson", "café × 2")
 
@@ -34,10 +35,14 @@ def test_the_way_a_pack_was_saved_makes_no_difference(tmp_path, variant):
     assert load(tmp_path, variant).rounds == load(tmp_path, TEXT).rounds
 
 
-def test_another_script_in_a_windows_encoding(tmp_path):
-    rule = "сложите эти два числа и ничего больше не делайте"
-    game = load(tmp_path, f"x;y;formula;rule\n1;2;X+Y;{rule}".encode("cp1251"))
-    assert game.rounds[0].rule == rule
+@pytest.mark.parametrize(("rule", "encoding"), [("Сумма чисел", "cp1251"), ("Łączna", "cp1250")])
+def test_a_guessed_encoding_and_an_ignored_column_are_pointed_out(tmp_path, rule, encoding):
+    path, warnings = tmp_path / "pack.csv", []
+    path.write_text(f"x;y;formula;rule;Minimum\n1;2;X+Y;{rule} wziąć;1", encoding, "ignore")
+    game = opened(files=Files(path, warn=warnings.append), rounds=1).setup.game
+    assert game.rounds[0].rule.startswith(rule)
+    assert rule.split()[0] in warnings[0]
+    assert "'Minimum'" in warnings[1]
 
 
 def test_all_faults_are_reported_together_by_row_and_column(tmp_path):
@@ -77,6 +82,8 @@ def test_all_faults_are_reported_together_by_row_and_column(tmp_path):
     ("data", "message"),
     [
         ("", "no header row"),
+        ('x,y,formula,rule\n5,3,X+Y,"add\n6,7,X*Y,times', "row 2: a cell opens with a quote"),
+        ("x,y,formula\n50,50,1//(X*Y==2500)", "I could draw no pair"),
         ("x,y,formula", "no rounds"),
         ("x,y,formla\n1,2,X", "Call it formula"),
         ("x,y,formula,X\n1,2,X,3", "two columns"),
@@ -87,7 +94,7 @@ def test_all_faults_are_reported_together_by_row_and_column(tmp_path):
         (b"x" * (3 * 2**20), "too large"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text table"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_file_that_is_no_pack(tmp_path, data, message):
     with pytest.raises(RefereeError, match=message):
