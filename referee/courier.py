@@ -83,7 +83,9 @@ async def _letter(match: Match, outgoing: Outgoing) -> Letter:
             image = await anyio.to_thread.run_sync(match.game.draw, picture.source, match.names)
         except Exception as error:
             log.error("a picture of match %s goes as text: %s", match.id, place_of(error))
-    return Letter(outgoing.seq, outgoing.at, outgoing.post.kind, parts, image)
+    return Letter(
+        f"{match.id}-{outgoing.seq}", outgoing.seq, outgoing.at, outgoing.post.kind, parts, image
+    )
 
 
 def shown(match: Match, part: Part) -> Shown:

@@ -39,6 +39,8 @@ class Person:
 
     account: str
     name: str = field(eq=False)
+    handle: str = field(default="", eq=False)
+    """Its unique username, without the `@`, where the platform has such a thing."""
 
 
 @frozen

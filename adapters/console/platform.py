@@ -56,9 +56,10 @@ class _OnScreen(Channel):
         self._screen = screen
         self._label = label
 
-    async def send(self, letters: Sequence[Letter]) -> None:
+    async def send(self, letters: Sequence[Letter]) -> int:
         for letter in letters:
             self._screen.post(self._label, letter)
+        return 0
 
 
 class _Room(_OnScreen, PublicChannel):

@@ -1,0 +1,162 @@
+"""What every stand-in platform offers a test.
+
+Each is a real server on loopback, in a thread of its own, so that the unpatched SDKs can talk to
+it from this process or another. Tests call it synchronously.
+"""
+
+import asyncio
+import threading
+from abc import ABC, abstractmethod
+from collections import defaultdict, deque
+from enum import Enum, auto
+
+from aiohttp import web
+from attrs import frozen
+
+PATIENCE = 60
+
+
+@frozen
+class Seen:
+    """A message from the bot, as a person would see it."""
+
+    text: str
+    """With no markup left, and each mention as the name of its account."""
+    notified: tuple[str, ...] = ()
+    """The accounts that it notifies, and `everyone` if it notifies the room."""
+    image: bytes = b""
+
+
+class Fault(Enum):
+    """What can happen to a call that posts."""
+
+    RATE_LIMIT = auto()
+    """429, with a retry-after of one second."""
+    SERVER_ERROR = auto()
+    """503, and nothing is posted."""
+    DROPPED = auto()
+    """The connection is cut, and nothing is posted."""
+    REPLY_LOST = auto()
+    """It is posted, and then the connection is cut."""
+
+
+class FakePlatform(ABC):
+    name: str
+
+    def __init__(self):
+        self.seen = defaultdict(list)
+        """The bot's messages, by room or, for private ones, by account."""
+        self.faults = deque()
+        """Each call that posts takes the next of these, if there is one."""
+        self.violations = []
+        """Every broken limit, ignored retry-after and malformed call."""
+        self.changed = threading.Condition()
+        """Held to change any state, and notified afterwards."""
+
+    def __enter__(self):
+        self.loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self.loop.run_forever, daemon=True)
+        self._thread.start()
+        self.url = self.call(self._serve())
+        return self
+
+    def __exit__(self, *error):
+        self.cut()
+        self.call(self._runner.cleanup())
+        self.loop.call_soon_threadsafe(self.loop.stop)
+        self._thread.join()
+        self.loop.close()
+
+    async def _serve(self):
+        app = web.Application(client_max_size=2**26)
+        app.add_routes(self.routes())
+        self._runner = web.AppRunner(app, shutdown_timeout=0.1, handler_cancellation=True)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        return f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+
+    def call(self, coroutine):
+        return asyncio.run_coroutine_threadsafe(coroutine, self.loop).result(PATIENCE)
+
+    def wait_until(self, condition):
+        with self.changed:
+            result = self.changed.wait_for(condition, PATIENCE)
+        assert result, {chat: [post.text for post in posts] for chat, posts in self.seen.items()}
+        return result
+
+    def wait_for(self, chat, text, times=1):
+        """The message in which the bot says `text` in this chat for the nth time."""
+
+        def found():
+            posts = [post for post in self.seen[chat] for _ in range(post.text.count(text))]
+            return posts[times - 1 : times]
+
+        return self.wait_until(found)[0]
+
+    def transcript(self, chat):
+        with self.changed:
+            return "\n".join(post.text for post in self.seen[chat])
+
+    @abstractmethod
+    def routes(self): ...
+
+    @property
+    @abstractmethod
+    def env(self):
+        """The variables that point the referee here, tokens included."""
+
+    @property
+    @abstractmethod
+    def listening(self):
+        """Whether a bot is connected for events."""
+
+    @property
+    @abstractmethod
+    def unacknowledged(self):
+        """How many events have been released to the bot and not acknowledged."""
+
+    @abstractmethod
+    def user(self, name):
+        """A new account, which the bot can reach privately."""
+
+    @abstractmethod
+    def room(self):
+        """The address of a new room, in which the bot hears everything."""
+
+    @abstractmethod
+    def notice_board(self):
+        """The address of a new read-only channel that the bot is in, as for puzzles."""
+
+    @abstractmethod
+    def mention(self, account):
+        """What to put in the text for `say` to mention this account, as a client's picker does."""
+
+    @abstractmethod
+    def say(self, account, chat, text, *, deliver=True):
+        """Type `text` in a room, or in private if `chat` is the account. Returns the message.
+
+        It reaches the bot in the form that the platform gives it. Without `deliver` it has its
+        place in the order and the history, but no event goes out until `deliver` is called.
+        """
+
+    @abstractmethod
+    def deliver(self, message):
+        """Send a message's event, for the first time or again."""
+
+    @abstractmethod
+    def edit(self, message, text): ...
+
+    @abstractmethod
+    def bot_says(self, chat, text):
+        """Another bot speaks."""
+
+    @abstractmethod
+    def block(self, chat, blocked=True):
+        """Make an account, or a room, one that the bot cannot post to."""
+
+    @abstractmethod
+    def cut(self):
+        """Drop every connection, and each new one until `restore`. People can still talk."""
+
+    @abstractmethod
+    def restore(self): ...
