@@ -48,6 +48,8 @@ class Outgoing:
     post: Post
     asker: str = ""
     """The account whose message provoked it."""
+    entry: int = 0
+    """The journal entry that it answers."""
 
 
 @frozen

@@ -11,7 +11,7 @@ from referee.journal import Entry, Head
 from referee.match import judge, messages
 from referee.match.events import Event, Faulted, Said
 from referee.match.model import Match
-from referee.posts import Millis
+from referee.posts import Millis, Need
 from referee.scheduler import Stopwatch
 from referee.store import Change, Progress
 
@@ -29,12 +29,15 @@ class Saved:
     head: Head = Head()
     watch: Stopwatch = Stopwatch()
     outbox: tuple[Outgoing, ...] = ()
+    cut_off: Millis | None = None
 
 
 @define
 class Draft:
     base: Saved
     wall: Millis
+    done: set[int] = Factory(set)
+    """The posts that have been delivered, or given up."""
     match: Match = Factory(lambda self: self.base.match, takes_self=True)
     entries: list[Entry] = Factory(list)
     posts: list[Outgoing] = Factory(list)
@@ -69,7 +72,13 @@ class Draft:
         if self.head.length == 0 or ruling.match.setup is not self.match.setup:
             self.setups[ruling.match.setup.digest] = ruling.match.setup.dump()
         numbered = enumerate(ruling.posts, start=self.match.posted + 1)
-        self.posts += (Outgoing(seq, at, post) for seq, post in numbered)
+        asker = event.sender.account if isinstance(event, Said) else ""
+        if ruling.match.venue.platform != self.match.venue.platform:
+            # A reply names an account, which means nothing, or someone else, on another platform.
+            self.done |= {p.seq for p in self.outbox if p.post.need is Need.REPLY}
+        self.posts += (
+            Outgoing(seq, at, post, asker, self.head.length + 1) for seq, post in numbered
+        )
         self.entries.append(self.head.extend(at, self.wall, snapshot.dump_event(event)))
         self.match = ruling.match
 
@@ -77,20 +86,24 @@ class Draft:
     def head(self) -> Head:
         return Head.of(self.entries) if self.entries else self.base.head
 
-    def seal(self, now: Millis, delivered: frozenset[int]) -> tuple[Change, Saved]:
-        """What to commit, and what the match will be once that has succeeded."""
-        outbox = (*(p for p in self.base.outbox if p.seq not in delivered), *self.posts)
-        runs = self.match.running and not any(p.post.need.holds_clock for p in outbox)
-        watch = self._watch(now, runs=runs)
-        change = Change(self.match.id, watch, delivered, self._progress())
-        return change, Saved(self.match, self.head, watch, outbox)
+    @property
+    def outbox(self) -> tuple[Outgoing, ...]:
+        return tuple(p for p in (*self.base.outbox, *self.posts) if p.seq not in self.done)
 
-    def _watch(self, now: Millis, *, runs: bool) -> Stopwatch:
+    def seal(self, now: Millis, cut_off: Millis | None) -> tuple[Change, Saved]:
+        """What to commit, and what the match will be once that has succeeded."""
+        watch = self._watch(now, heard=cut_off is None)
+        change = Change(self.match.id, watch, self.done, self._progress(), cut_off)
+        return change, Saved(self.match, self.head, watch, self.outbox, cut_off)
+
+    def _watch(self, now: Millis, *, heard: bool) -> Stopwatch:
         watch = self.base.watch
+        free = self.match.running and not any(p.post.need.holds_clock for p in self.outbox)
         if watch.since is None:
-            return Stopwatch(max(watch.reading, self.match.clock), now if runs else None)
-        # It stops at the event that stopped it, so the time taken to judge that is given back.
-        return watch if runs else Stopwatch(self.match.clock)
+            return Stopwatch(max(watch.reading, self.match.clock), now if free and heard else None)
+        if not free:  # It stops at the event, so the time taken to judge that is given back.
+            return Stopwatch(self.match.clock)
+        return watch if heard else Stopwatch(watch.read(now))
 
     def _progress(self) -> Progress | None:
         if not self.entries:
@@ -102,4 +115,5 @@ class Draft:
             entries=self.entries,
             setups=self.setups,
             posts={post.seq: snapshot.dump_post(post) for post in self.posts},
+            codes=[voucher.code for voucher in self.match.vouchers],
         )

@@ -9,6 +9,10 @@ class RefereeError(Exception):
     """The message names the cause and the cure, and is fit to show as it stands."""
 
 
+def first_of(error: BaseException) -> BaseException:
+    return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
 def place_of(error: BaseException) -> str:
     """What may be logged of an unexpected error. Its message could quote a secret or a token."""
     frame = extract_tb(error.__traceback__)[-1]

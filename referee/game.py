@@ -13,7 +13,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from attrs import evolve, field, frozen
 
-from referee.posts import Millis, Names, Post, Seat, Text, flatten
+from referee.posts import Millis, Names, Post, Role, Seat, Text, flatten
 
 S = TypeVar("S")
 M = TypeVar("M")
@@ -173,6 +173,10 @@ class Game(ABC, Generic[S, M]):
     def draw(self, source: str, names: Names) -> bytes:
         """A `Picture`, as PNG or JPEG. It runs in a thread, and may be slow."""
         raise NotImplementedError
+
+    def private_roles(self) -> Sequence[Seat | Role]:
+        """Who will be sent private posts, and so must be reachable before the start."""
+        return ()
 
     def report(self) -> Report:
         return Report("")

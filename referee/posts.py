@@ -5,10 +5,11 @@ A post is made of plain parts. Only an adapter knows markup, so a string here is
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, StrEnum
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from attrs import field, frozen
 
+T = TypeVar("T")
 Millis: TypeAlias = int
 SECOND: Millis = 1000
 
@@ -25,6 +26,10 @@ class Seat(IntEnum):
 
 
 Names: TypeAlias = tuple[str, str]
+
+
+def replaced(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
+    return (value, pair[1]) if seat is Seat.FIRST else (pair[0], value)
 
 
 class Role(StrEnum):

@@ -4,54 +4,88 @@ One loop makes every change. In each pass it drafts all the matches that have so
 commits them together, and only then adopts their new state and hands their posts to the courier.
 """
 
-from collections.abc import AsyncIterator, Callable, Iterable
+import logging
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
-from attrs import Factory, define
+from attrs import Factory, define, evolve, frozen
 
 from referee import snapshot
-from referee.channels import Platform
-from referee.courier import Courier
+from referee.channels import Outgoing, Platform
+from referee.delivery.courier import Courier
 from referee.draft import Draft, Saved
 from referee.journal import Head
 from referee.match import judge
-from referee.match.events import Event, Opened, Recovered
-from referee.match.model import Finished, Match
-from referee.posts import SECOND, Millis
+from referee.match.events import Event, Opened, Said, Undeliverable
+from referee.match.model import Match
+from referee.posts import SECOND, Millis, Need, Role, Seat
 from referee.scheduler import Clock, Leash, Scheduler, Stopwatch
-from referee.store import Beat, Store
+from referee.store import Beat, Change, Receipt, Store, StoreError
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 HEARTBEAT: Millis = 2 * SECOND
 """The most match time that a crash can give back."""
-SLACK: Millis = 250
+LEEWAY: Millis = 250
 """How late a heartbeat may be before the match clocks wait for it."""
+
+
+@frozen(eq=False)
+class Stamp:
+    """A message has arrived and will be judged soon. Until then, no later timer fires."""
+
+    match_id: str
+    at: Millis
+
+
+@frozen
+class _Arrival:
+    event: Event
+    at: Millis
+    delayed: int | None
+    """The platform's order of a message that may have been sent before the latest prompt."""
 
 
 @define
 class _Live:
     saved: Saved
-    arrivals: list[tuple[Event, Millis]] = Factory(list)
+    cut_off: Millis | None = None
+    arrivals: list[_Arrival] = Factory(list)
+    stamps: set[Stamp] = Factory(set)
     delivered: set[int] = Factory(set)
+    prompted: int = 0
+    """The platform's order of the latest prompt."""
+    unwanted: bool = False
+
+    def horizon(self, reading: Millis) -> Millis:
+        return min((reading, *(stamp.at for stamp in self.stamps)))
 
 
 class Runner:
     def __init__(
-        self, store: Store, clock: Clock, platforms: Iterable[Platform], tasks: TaskGroup
+        self,
+        store: Store,
+        clock: Clock,
+        platforms: Iterable[Platform],
+        tasks: TaskGroup,
+        patient: bool,
     ) -> None:
         self.clock = clock
-        self._time = Leash(clock, HEARTBEAT + SLACK)
-        self._store = store
+        self.store = store
+        self.courier = Courier(platforms, clock, tasks, self)
+        self.on_change: Callable[[Match], None] = lambda match: None
+        self._patient = patient
+        self._time = Leash(clock, HEARTBEAT + LEEWAY)
         self._disk = anyio.CapacityLimiter(1)
-        self._courier = Courier({p.name: p for p in platforms}, tasks, self._delivered)
         self._scheduler = Scheduler()
         self._live: dict[str, _Live] = {}
         self._stirred: set[str] = set()
         self._ticking: set[str] = set()
+        self._judged: list[Receipt] = []
         self._next_beat = clock.now()
         self._busy = False
         self._wake = anyio.Event()
@@ -60,14 +94,22 @@ class Runner:
     @classmethod
     @asynccontextmanager
     async def running(
-        cls, store: Store, clock: Clock, platforms: Iterable[Platform]
+        cls, store: Store, clock: Clock, platforms: Iterable[Platform], *, patient: bool = False
     ) -> AsyncIterator[Self]:
-        """Run matches until the block ends, and then save the time that they have left."""
+        """Run matches until the block ends, and then save the time that they have left.
+
+        When a commit fails, a `patient` runner holds the clocks and tries again. Another stops.
+        """
         async with anyio.create_task_group() as tasks:
-            runner = cls(store, clock, platforms, tasks)
+            runner = cls(store, clock, platforms, tasks, patient)
             tasks.start_soon(runner._run)
             yield runner
             tasks.cancel_scope.cancel()
+
+    # Looking
+
+    def __contains__(self, match_id: str) -> bool:
+        return match_id in self._live
 
     def match(self, match_id: str) -> Match:
         return self._live[match_id].saved.match
@@ -75,52 +117,116 @@ class Runner:
     def time(self, match_id: str) -> Millis:
         return self._live[match_id].saved.watch.read(self._time.now())
 
+    def outbox(self, match_id: str) -> Sequence[Outgoing]:
+        return self._live[match_id].saved.outbox
+
     def next_alarm(self) -> Millis | None:
         """The instant on the runner's clock at which some match next needs attention."""
         return self._scheduler.next()
 
-    async def open(self, opened: Opened) -> None:
-        self._live[opened.id] = _Live(Saved(judge.blank(opened)))
-        await self.tell(opened.id, opened)
+    # Telling
 
-    async def resume(self, match_id: str) -> None:
-        record = await self._on_disk(self._store.claim, match_id)
-        loaded = snapshot.load(record)
-        saved = Saved(loaded.match, Head.of(record.journal), Stopwatch(record.clock), loaded.outbox)
-        self._live[match_id] = _Live(saved)
-        self._courier.take(saved.match, saved.outbox)
-        if not isinstance(saved.match.status, Finished):
-            await self.tell(match_id, Recovered())
+    async def load(self, match_id: str, *, cut_off: bool = False) -> Match:
+        """Take over a stored match."""
+        record = await self.on_disk(self.store.claim, match_id)
+        if match_id not in self._live:
+            loaded, watch = snapshot.load(record), Stopwatch(record.clock)
+            saved = Saved(loaded.match, Head.of(record.journal), watch, loaded.outbox)
+            self._live[match_id] = _Live(saved, record.last_seen if cut_off else None)
+            self.courier.carry(saved.match, saved.outbox, doubtful=True)
+            self.on_change(saved.match)
+        return self.match(match_id)
+
+    def unload(self, match_id: str) -> None:
+        """Forget a finished match, once its last posts are out."""
+        self._live[match_id].unwanted = True
+        self._stir(match_id)
+
+    def stamp(self, match_id: str) -> Stamp:
+        stamp = Stamp(match_id, self.time(match_id))
+        self._live[match_id].stamps.add(stamp)
+        return stamp
+
+    def submit(
+        self, match_id: str, event: Event, *, at: Millis | None = None, delayed: int | None = None
+    ) -> None:
+        if isinstance(event, Opened):
+            self._live[match_id] = _Live(Saved(judge.blank(event)))
+        at = self.time(match_id) if at is None else at
+        self._live[match_id].arrivals.append(_Arrival(event, at, delayed))
+        self._stir(match_id)
+
+    def finish_with(self, stamp: Stamp | None, receipt: Receipt | None = None) -> None:
+        """The receipt is committed with whatever has been submitted since the last `await`."""
+        if stamp and stamp.match_id in self._live:
+            self._live[stamp.match_id].stamps.discard(stamp)
+            self._stir(stamp.match_id)
+        if receipt:
+            self._judged.append(receipt)
+            self._wake.set()
+
+    def cut_off(self, match_id: str) -> None:
+        """Hold the clock, because the room is going unheard."""
+        live = self._live[match_id]
+        live.cut_off = live.cut_off or self.clock.wall()
+        self._stir(match_id)
+
+    def reconnect(self, match_id: str) -> Millis:
+        """Let the clock go again. Returns how long the room went unheard."""
+        live, wall = self._live[match_id], self.clock.wall()
+        since, live.cut_off = live.cut_off or wall, None
+        self._stir(match_id)
+        return max(0, wall - since)
+
+    def delivered(self, match_id: str, outgoing: Outgoing, order: int) -> None:
+        if live := self._live.get(match_id):
+            live.delivered.add(outgoing.seq)
+            live.prompted = order if outgoing.post.need is Need.PROMPT else live.prompted
+            self._stir(match_id)
+
+    def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None:
+        live = self._live[match_id]
+        if live.saved.match.finished:
+            live.delivered |= {p.seq for p in live.saved.outbox if p.post.to is to}
+            self._stir(match_id)
+        elif Undeliverable(to, cure) not in (arrival.event for arrival in live.arrivals):
+            self.submit(match_id, Undeliverable(to, cure))
+
+    # Waiting
 
     async def tell(self, match_id: str, event: Event) -> None:
-        """Return once the event is judged and saved."""
-        self._live[match_id].arrivals.append((event, self.time(match_id)))
-        self._stir(match_id)
-        await self._next_pass()
+        self.submit(match_id, event)
+        await self.flush()
+
+    async def flush(self) -> None:
+        """Return once all that has been submitted is judged and saved."""
+        self._wake.set()
+        await self._passed.wait()
+
+    async def next_pass(self) -> None:
+        await self._passed.wait()
 
     async def settle(self) -> None:
         """Return once all that is due has been judged, saved and delivered."""
         while True:
-            await self._courier.idle()
-            await self._next_pass()
-            if self._courier.is_idle and not self._stirred and not self._busy:
+            await self.courier.idle()
+            await self.flush()
+            if self.courier.is_idle and not self._stirred and not self._busy:
                 return
 
     async def save_time(self) -> None:
         self._next_beat = self._time.now()
-        await self._next_pass()
+        await self.flush()
 
-    def _delivered(self, match_id: str, seq: int) -> None:
-        self._live[match_id].delivered.add(seq)
-        self._stir(match_id)
+    async def on_disk(self, work: Callable[..., T], *arguments: object) -> T:
+        """Call a method of the store."""
+        return await anyio.to_thread.run_sync(work, *arguments, limiter=self._disk)
+
+    # The loop
 
     def _stir(self, match_id: str) -> None:
         self._stirred.add(match_id)
         self._wake.set()
-
-    async def _next_pass(self) -> None:
-        self._wake.set()
-        await self._passed.wait()
 
     async def _run(self) -> None:
         try:
@@ -132,8 +238,9 @@ class Runner:
                 self._busy = False
                 passed.set()
         except anyio.get_cancelled_exc_class():
-            self._next_beat = self._time.now()
-            await self._pass()
+            if not self._busy:
+                self._next_beat, self._patient = self._time.now(), False
+                await self._pass()
             raise
 
     async def _rest(self) -> None:
@@ -144,43 +251,58 @@ class Runner:
 
     async def _pass(self) -> None:
         beat = Beat(self._time.now(), self._time.wall())
-        stirred, self._stirred = self._stirred, set()
-        stirred.update(self._scheduler.take_due(beat.now))
-        if not stirred and not (self._ticking and beat.now >= self._next_beat):
-            return
-        drafts = [self._draft(self._live[match_id], beat) for match_id in sorted(stirred)]
-        sealed = [draft.seal(beat.now, delivered) for draft, delivered in drafts]
-        self._time.hold()
-        with anyio.CancelScope(shield=True):
-            refused = await self._on_disk(self._store.commit, beat, [c for c, _ in sealed])
-        for error in refused.values():
-            raise error
-        self._next_beat = beat.now + HEARTBEAT
-        for (draft, _), (_, saved) in zip(drafts, sealed, strict=True):
-            self._adopt(saved)
-            self._courier.take(saved.match, draft.posts)
-        self._time.let_go()
+        stirred, self._stirred = self._stirred | {*self._scheduler.take_due(beat.now)}, set()
+        judged, self._judged = self._judged, []
+        lives = [self._live[match_id] for match_id in sorted(stirred & self._live.keys())]
+        sealed = [self._draft(live, beat).seal(beat.now, live.cut_off) for live in lives]
+        changes = [c for live, (c, saved) in zip(lives, sealed, strict=True) if saved != live.saved]
+        committing = changes or judged or (self._ticking and beat.now >= self._next_beat)
+        if committing:
+            self._time.hold()
+            await self._commit(beat, changes, judged)
+            self._next_beat = beat.now + HEARTBEAT
+            self._time.let_go()
+        for live, (_, saved) in zip(lives, sealed, strict=True):
+            self._adopt(live, saved)
         if self._ticking:
             self._time.hold()
 
-    def _draft(self, live: _Live, beat: Beat) -> tuple[Draft, frozenset[int]]:
-        draft = Draft(live.saved, beat.wall)
-        for event, at in live.arrivals:
-            draft.hear(event, at)
-        draft.ring(live.saved.watch.read(beat.now), wait_for_posts=True)
-        delivered = frozenset(live.delivered)
+    def _draft(self, live: _Live, beat: Beat) -> Draft:
+        draft = Draft(live.saved, beat.wall, live.delivered)
+        for arrival in live.arrivals:
+            event = arrival.event
+            if isinstance(event, Said) and arrival.delayed is not None:
+                unseen = any(p.post.need is Need.PROMPT for p in draft.outbox)
+                event = evolve(event, crossed=unseen or arrival.delayed < live.prompted)
+            draft.hear(event, arrival.at)
+        draft.ring(live.horizon(live.saved.watch.read(beat.now)), wait_for_posts=True)
         live.arrivals, live.delivered = [], set()
-        return draft, delivered
+        return draft
 
-    def _adopt(self, saved: Saved) -> None:
-        match_id = saved.match.id
-        self._live[match_id].saved = saved
-        alarm = judge.next_alarm(saved.match)
-        self._scheduler.set(match_id, None if alarm is None else saved.watch.reaches(alarm[0]))
-        if saved.watch.since is None:
-            self._ticking.discard(match_id)
-        else:
-            self._ticking.add(match_id)
+    async def _commit(self, beat: Beat, changes: list[Change], judged: list[Receipt]) -> None:
+        while True:
+            try:
+                with anyio.CancelScope(shield=True):
+                    refused = await self.on_disk(self.store.commit, beat, changes, judged)
+                break
+            except StoreError as error:
+                if not self._patient:
+                    raise
+                log.error("the clocks are held until this is mended: %s", error)
+                await self.clock.sleep(HEARTBEAT)
+        for refusal in refused.values():
+            raise refusal
 
-    async def _on_disk(self, work: Callable[..., T], *arguments: object) -> T:
-        return await anyio.to_thread.run_sync(work, *arguments, limiter=self._disk)
+    def _adopt(self, live: _Live, saved: Saved) -> None:
+        match, before, live.saved = saved.match, live.saved.match, saved
+        alarm = judge.next_alarm(match)
+        free = alarm is not None and live.horizon(alarm[0]) == alarm[0]
+        self._scheduler.set(match.id, saved.watch.reaches(alarm[0]) if alarm and free else None)
+        (self._ticking.discard if saved.watch.since is None else self._ticking.add)(match.id)
+        if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
+            live.prompted = 0
+        self.courier.carry(match, saved.outbox)
+        if match is not before and not live.unwanted:
+            self.on_change(match)
+        if live.unwanted and not (saved.outbox or live.arrivals):
+            del self._live[match.id]

@@ -44,7 +44,14 @@ def summarise(match: Match) -> Summary:
     status = match.status_name
     if isinstance(match.status, Finished) and match.status.winner is not None:
         status += f": {match.names[match.status.winner]} won"
-    return Summary(match.id, match.game.name, ", ".join(match.names), status)
+    return Summary(
+        match.id,
+        match.game.name,
+        ", ".join(match.names),
+        status,
+        match.venue.platform,
+        match.venue.room,
+    )
 
 
 def load_match(state: str, setups: Mapping[str, str]) -> Match:
@@ -59,7 +66,7 @@ def load_event(text: str, setups: Mapping[str, str]) -> Event:
 
 def _with_setup(text: str, setups: Mapping[str, str]) -> Any:
     data = json.loads(text)
-    if "setup" in data:
+    if data.get("setup"):
         stored = setups[data["setup"]]
         _expect(digest(stored) == data["setup"])
         data["setup"] = Setup.load(stored)

@@ -23,12 +23,14 @@ class StoreError(RefereeError):
 
 @frozen
 class Summary:
-    """A line of `referee list`."""
+    """What a store can tell of a match without loading it."""
 
     id: str
     game: str
     players: str
     status: str
+    platform: str
+    room: str
 
 
 @frozen
@@ -41,7 +43,7 @@ class Record:
     clock: Millis
     """Match time, as of the last heartbeat."""
     last_seen: Millis
-    """The Unix time of that heartbeat."""
+    """The Unix time at which a referee last heard its room."""
     setups: Mapping[str, str]
     journal: Sequence[Entry]
     outbox: Mapping[int, str]
@@ -66,6 +68,7 @@ class Progress:
     entries: Sequence[Entry]
     setups: Mapping[str, str]
     posts: Mapping[int, str]
+    codes: Collection[str] = ()
 
 
 @frozen
@@ -74,6 +77,18 @@ class Change:
     watch: Stopwatch
     delivered: Collection[int] = ()
     progress: Progress | None = None
+    cut_off: Millis | None = None
+    """The Unix time since which its room has gone unheard."""
+
+
+@frozen
+class Receipt:
+    """Names a chat message, however often it is delivered."""
+
+    platform: str
+    chat: str
+    sent: Millis
+    order: int
 
 
 class Store(ABC):
@@ -90,15 +105,48 @@ class Store(ABC):
         """Become the owner, unless another is alive. The journal comes as its last entry only."""
 
     @abstractmethod
-    def commit(self, beat: Beat, changes: Sequence[Change]) -> Mapping[str, StoreError]:
+    def commit(
+        self, beat: Beat, changes: Sequence[Change], judged: Collection[Receipt] = ()
+    ) -> Mapping[str, StoreError]:
         """Make the changes durable in one transaction, and return those refused, with the reason.
 
-        A change is refused, whole, if its match has another owner.
+        A change is refused, whole, if its match has another owner. Of the messages that
+        were `judged`, only the receipts are kept.
         """
 
     @abstractmethod
     def restore(self, record: Record) -> None:
         """Add a match. It replaces a stored one only if its journal extends the stored journal."""
+
+    @abstractmethod
+    def retire(self, match_id: str) -> None:
+        """Give up a match, so that it cannot be claimed again unless it is restored."""
+
+    @abstractmethod
+    def serve(self, platform: str) -> Sequence[str]:
+        """Become the one server for a platform, and list its unfinished matches.
+
+        A match with posts left to deliver counts as unfinished.
+        """
+
+    @abstractmethod
+    def latest_in(self, platform: str, room: str) -> str | None:
+        """The match that was last played in a room."""
+
+    @abstractmethod
+    def with_code(self, code: str) -> str | None:
+        """The match that has issued this one-time code."""
+
+    @abstractmethod
+    def receive(self, messages: Mapping[Receipt, str]) -> Collection[Receipt]:
+        """Keep messages until they are judged, and return those that are new."""
+
+    @abstractmethod
+    def unjudged(self, platform: str) -> Mapping[Receipt, str]: ...
+
+    @abstractmethod
+    def last_received(self, platform: str, chat: str) -> Millis:
+        """When the chat's latest stored message was sent, or 0."""
 
     @abstractmethod
     def close(self) -> None:

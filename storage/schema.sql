@@ -10,7 +10,8 @@ CREATE TABLE clocks (
     match TEXT PRIMARY KEY,
     owner TEXT NOT NULL,
     reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 9e15),
-    since INTEGER
+    since INTEGER,
+    cut_off INTEGER
 ) WITHOUT ROWID;
 
 CREATE TABLE matches (
@@ -18,11 +19,21 @@ CREATE TABLE matches (
     game TEXT NOT NULL,
     players TEXT NOT NULL,
     status TEXT NOT NULL,
+    platform TEXT NOT NULL,
+    room TEXT NOT NULL,
     changed INTEGER NOT NULL CHECK (changed BETWEEN 0 AND 2e14),
     format INTEGER NOT NULL,
     crc INTEGER NOT NULL,
     state TEXT NOT NULL
 );
+
+CREATE INDEX matches_by_room ON matches (platform, room, changed);
+
+CREATE TABLE codes (
+    match TEXT NOT NULL,
+    code TEXT NOT NULL,
+    PRIMARY KEY (match, code)
+) WITHOUT ROWID;
 
 CREATE TABLE setups (
     match TEXT NOT NULL,
@@ -46,4 +57,21 @@ CREATE TABLE outbox (
     seq INTEGER NOT NULL,
     body TEXT NOT NULL,
     PRIMARY KEY (match, seq)
+) WITHOUT ROWID;
+
+-- A message has a body until it is judged. After that its row only says that it has been seen.
+CREATE TABLE inbox (
+    platform TEXT NOT NULL,
+    chat TEXT NOT NULL,
+    sent INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    body TEXT,
+    PRIMARY KEY (platform, chat, sent, place)
+) WITHOUT ROWID;
+
+CREATE INDEX inbox_unjudged ON inbox (platform) WHERE body IS NOT NULL;
+
+CREATE TABLE servers (
+    platform TEXT PRIMARY KEY,
+    owner TEXT NOT NULL
 ) WITHOUT ROWID;

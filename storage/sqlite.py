@@ -1,6 +1,6 @@
 """Matches in an SQLite file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from sqlite3 import Connection
 from zlib import crc32
@@ -11,9 +11,13 @@ from referee.errors import quoted
 from referee.journal import Entry
 from referee.posts import Millis
 from referee.scheduler import Stopwatch
-from referee.store import Beat, Change, Progress, Record, Store, StoreError, Summary
+from referee.store import Beat, Change, Progress, Receipt, Record, Store, StoreError, Summary
 from storage.database import Database
 from storage.owners import Owners
+
+NOBODY, RETIRED = "(nobody)", "(retired)"
+RECEIPTS_KEPT: Millis = 48 * 60 * 60 * 1000
+"""Counted back from a chat's latest message. No platform repeats a message that is older."""
 
 
 class SqliteStore(Store):
@@ -25,9 +29,10 @@ class SqliteStore(Store):
     def summaries(self) -> Sequence[tuple[Summary, Millis]]:
         with self._database.transaction(write=False) as db:
             rows = db.execute(
-                "SELECT id, game, players, status, changed FROM matches ORDER BY changed DESC"
+                "SELECT id, game, players, status, platform, room, changed FROM matches "
+                "ORDER BY changed DESC"
             )
-            return [(Summary(*row[:4]), row[4]) for row in rows]
+            return [(Summary(*row[:-1]), row[-1]) for row in rows]
 
     def read(self, match_id: str) -> Record:
         with self._database.transaction(write=False) as db:
@@ -37,14 +42,17 @@ class SqliteStore(Store):
         with self._database.transaction() as db:
             record = self._record(db, match_id, entries=1)
             self._must_be_free(db, match_id)
+            if self._owner(db, match_id) == RETIRED:
+                raise StoreError(
+                    f"The match {quoted(match_id)} was handed over. Import it to have it back."
+                )
             self._owners.enter()
-            db.execute(
-                "INSERT OR IGNORE INTO owners VALUES (?, 0, ?)", (self._me, record.last_seen)
-            )
-            self._set_clock(db, match_id, self._me, Stopwatch(record.clock))
+            self._set_clock(db, self._me, _stopped(record, record.clock))
             return record
 
-    def commit(self, beat: Beat, changes: Sequence[Change]) -> Mapping[str, StoreError]:
+    def commit(
+        self, beat: Beat, changes: Sequence[Change], judged: Collection[Receipt] = ()
+    ) -> Mapping[str, StoreError]:
         refused = {}
         with self._database.transaction() as db:
             self._owners.enter()
@@ -53,13 +61,14 @@ class SqliteStore(Store):
                 if error := self._objection(db, change):
                     refused[change.id] = error
                     continue
-                self._set_clock(db, change.id, self._me, change.watch)
+                self._set_clock(db, self._me, change)
                 if change.progress:
                     self._add(db, change.progress)
                 db.executemany(
                     "DELETE FROM outbox WHERE match = ? AND seq = ?",
                     [(change.id, seq) for seq in change.delivered],
                 )
+            db.executemany("REPLACE INTO inbox VALUES (?, ?, ?, ?, NULL)", map(astuple, judged))
         return refused
 
     def restore(self, record: Record) -> None:
@@ -78,9 +87,7 @@ class SqliteStore(Store):
                 clock = max(clock, stored.clock) if last == record.journal[-1] else clock
             for table in ("journal", "outbox"):
                 db.execute(f"DELETE FROM {table} WHERE match = ?", (match_id,))
-            nobody = f"import:{match_id}"
-            db.execute("REPLACE INTO owners VALUES (?, 0, ?)", (nobody, record.last_seen))
-            self._set_clock(db, match_id, nobody, Stopwatch(clock))
+            self._set_clock(db, NOBODY, _stopped(record, clock))
             self._add(
                 db,
                 Progress(
@@ -93,6 +100,65 @@ class SqliteStore(Store):
                 ),
             )
 
+    def retire(self, match_id: str) -> None:
+        with self._database.transaction() as db:
+            self._must_be_free(db, match_id)
+            record = self._record(db, match_id, entries=1)
+            self._set_clock(db, RETIRED, _stopped(record, record.clock))
+
+    def serve(self, platform: str) -> Sequence[str]:
+        with self._database.transaction() as db:
+            for (owner,) in db.execute("SELECT owner FROM servers WHERE platform = ?", (platform,)):
+                if owner != self._me and self._owners.is_alive(owner):
+                    raise StoreError(
+                        f"Another referee is serving {platform} from {self._database.path}. "
+                        "Stop that one first."
+                    )
+            self._owners.enter()
+            db.execute("REPLACE INTO servers VALUES (?, ?)", (platform, self._me))
+            rows = db.execute(
+                """SELECT id FROM matches WHERE platform = ?
+                   AND (status NOT LIKE 'finished%' OR id IN (SELECT match FROM outbox))
+                   ORDER BY changed""",
+                (platform,),
+            )
+            return [match_id for (match_id,) in rows]
+
+    def latest_in(self, platform: str, room: str) -> str | None:
+        return self._one(
+            "SELECT id FROM matches WHERE platform = ? AND room = ? ORDER BY changed DESC",
+            platform,
+            room,
+        )
+
+    def with_code(self, code: str) -> str | None:
+        return self._one("SELECT match FROM codes WHERE code = ?", code)
+
+    def receive(self, messages: Mapping[Receipt, str]) -> Collection[Receipt]:
+        new = []
+        with self._database.transaction() as db:
+            for receipt, body in messages.items():
+                row = (*astuple(receipt), body)
+                if db.execute("INSERT OR IGNORE INTO inbox VALUES (?, ?, ?, ?, ?)", row).rowcount:
+                    new.append(receipt)
+                db.execute(
+                    """DELETE FROM inbox WHERE platform = ? AND chat = ? AND sent < ?
+                       AND body IS NULL""",
+                    (receipt.platform, receipt.chat, receipt.sent - RECEIPTS_KEPT),
+                )
+        return new
+
+    def unjudged(self, platform: str) -> Mapping[Receipt, str]:
+        with self._database.transaction(write=False) as db:
+            rows = db.execute(
+                "SELECT * FROM inbox WHERE platform = ? AND body IS NOT NULL", (platform,)
+            )
+            return {Receipt(*row[:-1]): row[-1] for row in rows}
+
+    def last_received(self, platform: str, chat: str) -> Millis:
+        latest = "SELECT max(sent) FROM inbox WHERE platform = ? AND chat = ?"
+        return int(self._one(latest, platform, chat) or 0)
+
     def close(self) -> None:
         self._database.close()
         self._owners.leave()
@@ -100,6 +166,11 @@ class SqliteStore(Store):
     @property
     def _me(self) -> str:
         return self._owners.me
+
+    def _one(self, query: str, *values: str) -> str | None:
+        with self._database.transaction(write=False) as db:
+            row = db.execute(f"{query} LIMIT 1", values).fetchone()
+        return row[0] if row else None
 
     def _owner(self, db: Connection, match_id: str) -> str | None:
         row = db.execute("SELECT owner FROM clocks WHERE match = ?", (match_id,)).fetchone()
@@ -124,17 +195,21 @@ class SqliteStore(Store):
             return None
         return StoreError(f"Another referee has taken over the match {quoted(change.id)}.")
 
-    def _set_clock(self, db: Connection, match_id: str, owner: str, watch: Stopwatch) -> None:
+    def _set_clock(self, db: Connection, owner: str, change: Change) -> None:
         db.execute(
-            "REPLACE INTO clocks VALUES (?, ?, ?, ?)", (match_id, owner, watch.reading, watch.since)
+            "REPLACE INTO clocks VALUES (?, ?, ?, ?, ?)",
+            (change.id, owner, change.watch.reading, change.watch.since, change.cut_off),
         )
 
     def _add(self, db: Connection, progress: Progress) -> None:
         match_id, state = progress.summary.id, progress.state
         changed = progress.entries[-1].wall
         db.execute(
-            """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-               (players, status, changed, format, crc, state) = (?3, ?4, ?5, ?6, ?7, ?8)""",
+            """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT (id) DO UPDATE SET
+               (players, status, platform, room, changed, format, crc, state) = (
+                   excluded.players, excluded.status, excluded.platform, excluded.room,
+                   excluded.changed, excluded.format, excluded.crc, excluded.state)""",
             (*astuple(progress.summary), changed, progress.format, crc32(state.encode()), state),
         )
         db.executemany(
@@ -145,6 +220,8 @@ class SqliteStore(Store):
             "INSERT OR IGNORE INTO setups VALUES (?, ?, ?)",
             [(match_id, *setup) for setup in progress.setups.items()],
         )
+        db.execute("DELETE FROM codes WHERE match = ?", (match_id,))
+        db.executemany("INSERT INTO codes VALUES (?, ?)", [(match_id, c) for c in progress.codes])
         db.executemany(
             "INSERT INTO outbox VALUES (?, ?, ?)",
             [(match_id, *post) for post in progress.posts.items()],
@@ -152,7 +229,8 @@ class SqliteStore(Store):
 
     def _record(self, db: Connection, match_id: str, *, entries: int) -> Record:
         row = db.execute(
-            """SELECT game, players, status, format, crc, state, reading, since, now, wall
+            """SELECT game, players, status, platform, room, format, crc, state,
+                      reading, since, coalesce(now, 0), coalesce(cut_off, wall)
                FROM matches LEFT JOIN clocks ON match = matches.id
                LEFT JOIN owners ON owners.id = owner WHERE matches.id = ?""",
             (match_id,),
@@ -162,16 +240,16 @@ class SqliteStore(Store):
                 f"There is no match {quoted(match_id)} in {self._database.path}. "
                 "`referee list` shows the matches there."
             )
-        game, players, status, version, crc, state, reading, since, now, wall = row
+        *summary, version, crc, state, reading, since, now, wall = row
         journal = db.execute(
             """SELECT number, at, wall, event, hash FROM journal WHERE match = ?
                ORDER BY number DESC LIMIT ?""",
             (match_id, entries),
         ).fetchall()
-        if not journal or now is None or crc != crc32(str(state).encode()):
+        if not journal or wall is None or crc != crc32(str(state).encode()):
             raise self._database.damaged()
         return Record(
-            summary=Summary(match_id, game, players, status),
+            summary=Summary(match_id, *summary),
             format=version,
             state=state,
             clock=Stopwatch(reading, since).read(now),
@@ -180,3 +258,7 @@ class SqliteStore(Store):
             journal=[Entry(*entry) for entry in reversed(journal)],
             outbox=dict(db.execute("SELECT seq, body FROM outbox WHERE match = ?", (match_id,))),
         )
+
+
+def _stopped(record: Record, clock: Millis) -> Change:
+    return Change(record.summary.id, Stopwatch(clock), cut_off=record.last_seen)

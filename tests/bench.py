@@ -4,7 +4,7 @@ from pathlib import Path
 
 from referee import snapshot
 from referee.channels import plain
-from referee.courier import shown
+from referee.delivery.letters import shown
 from referee.draft import Draft, Saved
 from referee.game import Files
 from referee.match import judge

@@ -8,7 +8,7 @@ import sys
 from pkgutil import resolve_name
 
 from adapters.cli import parser
-from referee.errors import RefereeError, harmless
+from referee.errors import RefereeError, first_of, harmless
 
 
 def main() -> None:
@@ -19,13 +19,13 @@ def main() -> None:
     try:
         _run()
     except* RefereeError as errors:
-        print(harmless(str(_first(errors))), file=sys.stderr)
+        print(harmless(str(first_of(errors))), file=sys.stderr)
         raise SystemExit(1) from None
     except* KeyboardInterrupt:
         raise SystemExit(130) from None
     except* OSError as errors:
         if not errors.subgroup(BrokenPipeError):
-            print(f"Stopped: {harmless(str(_first(errors)))}. Nothing is lost.", file=sys.stderr)
+            print(f"Stopped: {harmless(str(first_of(errors)))}. Nothing is lost.", file=sys.stderr)
         # Python would try to flush the output again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise SystemExit(1) from None
@@ -39,7 +39,3 @@ def _run() -> None:
     else:
         commands.print_help()
     sys.stdout.flush()
-
-
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

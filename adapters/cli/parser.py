@@ -39,6 +39,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "default": "real",
         "help": "a virtual clock moves only by /wait",
     },
+    "--handover": {"action": "store_true", "help": "also retire the match in this database"},
     "--json": {"action": "store_true", "help": "print one JSON object a line"},
 }
 
@@ -51,9 +52,17 @@ _COMMANDS = {
         "referee a match at the console",
     ),
     "resume": ("matches:resume", f"id {_RUN}", "carry on with a saved match"),
+    "serve": ("server:serve", "--db", "run matches on every platform whose tokens are set"),
+    "doctor": ("doctor:doctor", "--db", "check the tokens, their scopes and the database"),
+    "health": ("server:health", "--db", "succeed if a server is running and connected"),
+    "move": ("records:move", "id --db", "print the codes that take a saved match into a chat room"),
     "list": ("records:list_matches", "--db --json", "show the saved matches, newest first"),
     "check": ("packs:check", f"game pack {_SET_UP}", "check a pack, and show its answers"),
-    "export": ("records:export", "id --db", "print a match's snapshot, secrets included"),
+    "export": (
+        "records:export",
+        "id --db --handover",
+        "print a match's snapshot, secrets included",
+    ),
     "import": ("records:import_match", "snapshot --db", "add an exported match to the database"),
 }
 

@@ -8,15 +8,26 @@ from argparse import Namespace
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from attrs import asdict, astuple
+import anyio
 
 from adapters.cli.matches import resume_command
 from referee import snapshot
 from referee.content.files import read_bytes
-from referee.errors import harmless
-from referee.match.model import check_id
-from referee.posts import Table
+from referee.errors import RefereeError, harmless
+from referee.match import seating
+from referee.match.events import Released
+from referee.match.model import Match, check_id
+from referee.posts import Role, Seat, Table, duration
+from referee.runner import Runner
+from referee.scheduler import RealClock
+from referee.store import Store, Summary
 from storage import open_store
+
+COLUMNS = ("id", "game", "players", "status", "platform")
+
+
+def _cells(summary: Summary) -> list[str]:
+    return [getattr(summary, column) for column in COLUMNS]
 
 
 def list_matches(args: Namespace) -> None:
@@ -24,19 +35,30 @@ def list_matches(args: Namespace) -> None:
         found = [(s, datetime.fromtimestamp(wall // 1000, UTC)) for s, wall in store.summaries()]
     if args.json:
         for summary, when in found:
-            print(json.dumps({**asdict(summary), "changed": when.isoformat()}))
+            print(
+                json.dumps(
+                    {
+                        **dict(zip(COLUMNS, _cells(summary), strict=True)),
+                        "changed": when.isoformat(),
+                    }
+                )
+            )
     elif found:
-        rows = tuple((*astuple(s), f"{when.astimezone():%Y-%m-%d %H:%M}") for s, when in found)
-        print(harmless(Table(("ID", "Game", "Players", "Status", "Changed"), rows).text))
+        rows = tuple((*_cells(s), f"{when.astimezone():%Y-%m-%d %H:%M}") for s, when in found)
+        print(harmless(Table((*COLUMNS, "changed"), rows).text))
     else:
         print(harmless(f"No matches in {args.db or 'the database'} yet. Try: referee play --help"))
 
 
 def export(args: Namespace) -> None:
     with open_store(args.db, create=False) as store:
+        if args.handover:
+            anyio.run(_release, store, check_id(args.id), ())
         document = snapshot.export(store.read(check_id(args.id)))
-    _make_output_private()
-    print(document)
+        _make_output_private()
+        print(document, flush=True)
+        if args.handover:
+            store.retire(args.id)
 
 
 def import_match(args: Namespace) -> None:
@@ -46,7 +68,33 @@ def import_match(args: Namespace) -> None:
         record = snapshot.parse(read_bytes(args.snapshot, snapshot.LARGEST))
     with open_store(args.db) as store:
         store.restore(record)
-    print(harmless(f"Imported. To carry on: {resume_command(record.summary.id, args.db)}"))
+        match = snapshot.load(record).match
+        print(harmless(f"Imported. To carry on here: {resume_command(match.id, args.db)}"))
+        if match.venue.is_chat and not match.finished:
+            _print_codes(store, match.id)
+
+
+def move(args: Namespace) -> None:
+    with open_store(args.db, create=False) as store:
+        _print_codes(store, check_id(args.id))
+
+
+def _print_codes(store: Store, match_id: str) -> None:
+    match = anyio.run(_release, store, match_id, seating.MOVERS)
+    host, *players = (voucher.code for voucher in match.vouchers)
+    print(f"To carry on in chat, within {duration(seating.CODE_LIFE)}, say in the new room:")
+    print(f"  the host: !claim {host}")
+    for name, code in zip(match.names, players, strict=True):
+        print(harmless(f"  {name}: !join {code}"))
+
+
+async def _release(store: Store, match_id: str, grants: tuple[Role | Seat, ...]) -> Match:
+    """Pause a match and take it out of its room."""
+    async with Runner.running(store, RealClock(), ()) as runner:
+        if (await runner.load(match_id)).finished:
+            raise RefereeError("That match is over, so there is nothing to move. Just export it.")
+        await runner.tell(match_id, Released(seating.issue(grants, runner.clock.wall())))
+    return runner.match(match_id)
 
 
 def _make_output_private() -> None:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from referee.errors import RefereeError, quoted
 from referee.match.events import LONGEST_MESSAGE
-from referee.posts import SECOND, Millis, Person
+from referee.posts import SECOND, Millis, Names, Person
 
 HOST = Person("host", "host")
 LONGEST_NAME = 32
@@ -52,6 +52,14 @@ def players(names: str) -> tuple[Person, Person]:
             "--players takes two different names other than host, as in --players ann,bob."
         )
     return people[0], people[1]
+
+
+def renamed(names: Names) -> tuple[Person, Person]:
+    """People from chat, under names that can start a line."""
+    try:
+        return players(",".join(re.sub(r"[:>,]", " ", name)[:LONGEST_NAME] for name in names))
+    except RefereeError:
+        return players("first,second")
 
 
 def parse(line: str) -> Line | None:

@@ -75,7 +75,7 @@ class Console(Platform):
 
     def __init__(self, screen: Screen, match: Match) -> None:
         self._screen = screen
-        self._labels = {HOST.account: "host"} | {p.account: f"@{p.name}" for p in match.players}
+        self._labels = {HOST.account: "host"} | {n.casefold(): f"@{n}" for n in match.names}
 
     def public(self, address: str) -> PublicChannel:
         return _Room(address, self._screen, address)

@@ -10,9 +10,9 @@ from prompt_toolkit.styles import Style
 
 from adapters.console.platform import Glance
 from referee.channels import plain
-from referee.courier import shown
+from referee.delivery.letters import shown
 from referee.errors import harmless
-from referee.match.commands import COMMANDS
+from referee.match.commands import known
 from referee.match.model import Finished, Match
 from referee.posts import SECOND, Millis, clock_face, flatten
 
@@ -31,7 +31,9 @@ async def lines(glance: Glance) -> AsyncIterator[str]:
         bottom_toolbar=lambda: _toolbar(*glance()),
         refresh_interval=0.2,
         style=Style.from_dict(_STYLE),
-        completer=WordCompleter([*speakers, *(f"!{name}" for name in COMMANDS)], WORD=True),
+        completer=WordCompleter(
+            [*speakers, *(f"!{name}" for name in known(glance()[0]))], WORD=True
+        ),
         complete_while_typing=False,
         reserve_space_for_menu=0,
     )

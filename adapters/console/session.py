@@ -5,14 +5,14 @@ import sys
 from contextlib import suppress
 
 import anyio
-from attrs import frozen
+from attrs import evolve, frozen
 
 from adapters.console import lines
-from adapters.console.platform import Console, Screen
+from adapters.console.platform import VENUE, Console, Screen
 from adapters.console.streams import JsonScreen, PlainScreen
 from referee.errors import RefereeError
 from referee.match import judge
-from referee.match.events import Opened, Said
+from referee.match.events import Opened, Recovered, Rehoused, Said
 from referee.match.model import Match
 from referee.posts import Millis
 from referee.runner import Runner
@@ -32,20 +32,37 @@ def choose_screen(*, json: bool) -> Screen:
 
 async def run(store: Store, screen: Screen, start: Opened | Match, *, virtual: bool) -> Match:
     """Open a new match or resume a stored one. Returns it as it was left."""
-    match = judge.blank(start) if isinstance(start, Opened) else start
+    match = judge.blank(start) if isinstance(start, Opened) else _at_the_console(start)
     clock = VirtualClock() if virtual else RealClock()
     screen.greet(match)
     async with Runner.running(store, clock, [Console(screen, match)]) as runner:
-        await (runner.open(start) if isinstance(start, Opened) else runner.resume(match.id))
+        await (
+            runner.tell(match.id, start) if isinstance(start, Opened) else _resume(runner, match)
+        )
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(_cancel_on_signal, tasks.cancel_scope)
+            tasks.start_soon(cancel_on_signal, tasks.cancel_scope)
             await _Session(runner, screen, match.id).read_lines()
             tasks.cancel_scope.cancel()
         await runner.settle()
     return runner.match(match.id)
 
 
-async def _cancel_on_signal(scope: anyio.CancelScope) -> None:
+def _at_the_console(match: Match) -> Match:
+    if not match.venue.is_chat:
+        return match
+    return evolve(match, venue=VENUE, host=lines.HOST, players=lines.renamed(match.names))
+
+
+async def _resume(runner: Runner, match: Match) -> None:
+    stored = await runner.load(match.id)
+    if not stored.finished:
+        moves = stored.venue.is_chat
+        await runner.tell(
+            match.id, Rehoused(VENUE, match.host, match.players) if moves else Recovered()
+        )
+
+
+async def cancel_on_signal(scope: anyio.CancelScope) -> None:
     with (
         suppress(NotImplementedError),  # Windows
         anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,

@@ -34,7 +34,7 @@ _SET_APART = {"puzzle", "start", "round", "position", "finished", "welcome"}
 class Terminal(Screen):
     def __init__(self) -> None:
         self._out = rich.console.Console(markup=False, emoji=False, highlight=False)
-        self._colours: dict[Person, str] = {}
+        self._colours: dict[object, str] = {}
 
     def greet(self, match: Match) -> None:
         self._colours = dict(zip(match.players, _SEATS, strict=True))

@@ -9,9 +9,9 @@ from attrs import evolve, frozen
 from referee import settings
 from referee.errors import quoted
 from referee.game import Illegal, Unreadable
-from referee.match import flow, voice
+from referee.match import flow, seating, voice
 from referee.match.events import Said
-from referee.match.model import Cause, Finished, Match, Paused, Ready, Ruling, Running
+from referee.match.model import Cause, Match, Paused, Ready, Ruling, Running
 from referee.posts import Code, Need, Person, Role, Seat
 
 
@@ -21,12 +21,11 @@ class Call:
 
     name: str
     argument: str
-    said: Said
 
     @classmethod
-    def read(cls, said: Said) -> "Call | None":
-        found = re.fullmatch(r"!([a-z]+)(?:[.!]*|\s+(.*))", said.text.strip(), re.I | re.S)
-        return cls(found[1].lower(), found[2] or "", said) if found else None
+    def read(cls, text: str) -> "Call | None":
+        found = re.fullmatch(r"!([a-z]+)(?:[.!]*|\s+(.*))", text.strip(), re.I | re.S)
+        return cls(found[1].lower(), found[2] or "") if found else None
 
 
 class Who(Enum):
@@ -43,64 +42,99 @@ class Who(Enum):
 @frozen
 class Command:
     who: Who
-    run: Callable[[Match, Call], Ruling]
+    run: Callable[[Match, Said, Call], Ruling]
+    chat_only: bool = False
 
 
-def obey(match: Match, call: Call, command: Command) -> Ruling:
-    if not command.who.includes(match, call.said.sender):
+def obey(match: Match, said: Said, call: Call, command: Command) -> Ruling:
+    if not command.who.includes(match, said.sender):
         only = "the host" if command.who is Who.HOST else "a player"
         raise Illegal(f"Only {only} can say ", Code(f"!{call.name}"), ".")
-    if command.who is not Who.ANYONE and isinstance(match.status, Finished):
+    if command.who is not Who.ANYONE and match.finished:
         raise Illegal(voice.OVER)
-    return command.run(match, call)
+    if said.obstacles:
+        raise Illegal(said.obstacles)
+    return command.run(match, said, call)
 
 
 def known(match: Match) -> dict[str, Command]:
-    return COMMANDS | dict.fromkeys(match.game.host_commands, Command(Who.HOST, _tell_game))
+    here = {name: c for name, c in COMMANDS.items() if match.venue.is_chat or not c.chat_only}
+    return here | dict.fromkeys(match.game.host_commands, Command(Who.HOST, _tell_game))
 
 
-def _help(match: Match, call: Call) -> Ruling:
+def _help(match: Match, said: Said, call: Call) -> Ruling:
     names = {who.value: [name for name, c in known(match).items() if c.who is who] for who in Who}
-    return match.saying(voice.reply(call.said, "help", voice.help_card(match, names)))
+    return match.saying(voice.reply(said, "help", voice.help_card(match, names)))
 
 
-def _rules(match: Match, call: Call) -> Ruling:
-    return match.saying(voice.reply(call.said, "rules", (voice.title(match), match.game.rules())))
+def _rules(match: Match, said: Said, call: Call) -> Ruling:
+    return match.saying(voice.reply(said, "rules", (voice.title(match), match.game.rules())))
 
 
-def _status(match: Match, call: Call) -> Ruling:
-    return match.saying(voice.reply(call.said, "status", voice.status(match)))
+def _status(match: Match, said: Said, call: Call) -> Ruling:
+    return match.saying(voice.reply(said, "status", voice.status(match)))
 
 
-def _recap(match: Match, call: Call) -> Ruling:
+def _recap(match: Match, said: Said, call: Call) -> Ruling:
     """What is public goes where it was asked for. What is private goes only to its owner."""
-    seat = match.seat_of(call.said.sender)
+    seat = match.seat_of(said.sender)
     posts = [
         evolve(post, need=Need.REPLY)
         if post.to is seat
-        else voice.reply(call.said, post.kind, post.parts)
+        else voice.reply(said, post.kind, post.parts)
         for post in match.game.handouts(match.state)
         if post.to is seat or post.to in (Role.PUBLIC, Role.PUZZLES)
     ]
-    return _status(match, call).after(*posts)
+    return _status(match, said, call).after(*posts)
 
 
-def _start(match: Match, call: Call) -> Ruling:
+def _log(match: Match, said: Said, call: Call) -> Ruling:
+    return match.saying(voice.reply(said, "log", voice.log(match)))
+
+
+def _join(match: Match, said: Said, call: Call) -> Ruling:
+    if match.finished:
+        raise Illegal(voice.OVER)
+    return seating.take_open_seat(match, said.sender)
+
+
+def _set(match: Match, said: Said, call: Call) -> Ruling:
+    if not isinstance(match.status, Ready) or said.setup is None:
+        raise Illegal("Settings can be changed only before the start.")
+    match = evolve(match, setup=said.setup, state=said.setup.game.opening(), status=Ready())
+    return match.saying(voice.position(match, (voice.title(match), "Set: ", Code(call.argument))))
+
+
+def _puzzles(match: Match, said: Said, call: Call) -> Ruling:
+    if call.argument.lower() == "off":
+        return seating.move_puzzles(match, None)
+    others = (voucher for voucher in match.vouchers if voucher.grants is not Role.PUZZLES)
+    posts = voice.puzzles_code(said.vouchers[0], seating.CODE_LIFE)
+    return match.saying(*posts, vouchers=(*others, *said.vouchers))
+
+
+def _move(match: Match, said: Said, call: Call) -> Ruling:
+    match = seating.offer(match, said.vouchers)
+    return match.saying(*voice.moving(match, seating.CODE_LIFE))
+
+
+def _start(match: Match, said: Said, call: Call) -> Ruling:
     if not isinstance(match.status, Ready):
         raise Illegal("The match has already started.")
+    _must_be_seated(match)
     lost = match.game.lost_at_start(match.state)
     if lost and match.venue.is_chat and not match.status.warned:
         return match.saying(voice.start_warning(lost), status=Ready(warned=True))
     return flow.start(match)
 
 
-def _ready(match: Match, call: Call) -> Ruling:
-    seat = _seat(match, call)
+def _ready(match: Match, said: Said, call: Call) -> Ruling:
+    seat = _seat(match, said)
     match match.status:
         case Ready():
             return match.saying(voice.ready_to_start(seat))
         case Paused(cause, ready) if cause.players_may_resume:
-            if seat.other in ready:
+            if seat.other in ready and not match.vacancies:
                 return flow.resume(match)
             return match.saying(voice.ready_to_resume(seat), status=Paused(cause, (seat,)))
         case Paused(cause):
@@ -109,7 +143,7 @@ def _ready(match: Match, call: Call) -> Ruling:
             raise Illegal("The match is running, and nothing is waiting for that.")
 
 
-def _pause(match: Match, call: Call) -> Ruling:
+def _pause(match: Match, said: Said, call: Call) -> Ruling:
     match match.status:
         case Running():
             return flow.pause(match, Cause.HOST)
@@ -121,15 +155,16 @@ def _pause(match: Match, call: Call) -> Ruling:
             raise Illegal(voice.NOT_STARTED)
 
 
-def _resume(match: Match, call: Call) -> Ruling:
+def _resume(match: Match, said: Said, call: Call) -> Ruling:
     if not isinstance(match.status, Paused):
         raise Illegal("The match is not paused." if match.running else voice.NOT_STARTED)
     if reason := match.game.needs_host(match.state):
         raise Illegal(reason)
+    _must_be_seated(match)
     return flow.resume(match)
 
 
-def _winner(match: Match, call: Call) -> Ruling:
+def _winner(match: Match, said: Said, call: Call) -> Ruling:
     try:
         seat = settings.player(call.argument, match.names)
     except ValueError:
@@ -138,20 +173,25 @@ def _winner(match: Match, call: Call) -> Ruling:
     return flow.finish(match, seat, "The host has ruled.")
 
 
-def _resign(match: Match, call: Call) -> Ruling:
+def _resign(match: Match, said: Said, call: Call) -> Ruling:
     _must_stand_alone(call)
-    seat = _seat(match, call)
+    seat = _seat(match, said)
     return flow.finish(match, seat.other, (seat, " resigns."))
 
 
-def _abort(match: Match, call: Call) -> Ruling:
+def _abort(match: Match, said: Said, call: Call) -> Ruling:
     _must_stand_alone(call)
     return flow.finish(match, None, "The host has called the match off.")
 
 
-def _tell_game(match: Match, call: Call) -> Ruling:
+def _tell_game(match: Match, said: Said, call: Call) -> Ruling:
     step = match.game.host_says(match.state, call.name, call.argument, match.clock)
     return flow.take(match, step)
+
+
+def _must_be_seated(match: Match) -> None:
+    if match.vacancies:
+        raise Illegal(voice.vacancies(match))
 
 
 def _must_stand_alone(call: Call) -> None:
@@ -163,8 +203,8 @@ def _must_stand_alone(call: Call) -> None:
         )
 
 
-def _seat(match: Match, call: Call) -> Seat:
-    return Seat(match.players.index(call.said.sender))
+def _seat(match: Match, said: Said) -> Seat:
+    return Seat(match.players.index(said.sender))
 
 
 COMMANDS = {
@@ -172,9 +212,14 @@ COMMANDS = {
     "rules": Command(Who.ANYONE, _rules),
     "status": Command(Who.ANYONE, _status),
     "recap": Command(Who.ANYONE, _recap),
+    "log": Command(Who.ANYONE, _log),
+    "join": Command(Who.ANYONE, _join, chat_only=True),
     "ready": Command(Who.PLAYER, _ready),
     "resign": Command(Who.PLAYER, _resign),
     "start": Command(Who.HOST, _start),
+    "set": Command(Who.HOST, _set, chat_only=True),
+    "puzzles": Command(Who.HOST, _puzzles, chat_only=True),
+    "move": Command(Who.HOST, _move, chat_only=True),
     "pause": Command(Who.HOST, _pause),
     "resume": Command(Who.HOST, _resume),
     "winner": Command(Who.HOST, _winner),

@@ -4,14 +4,14 @@ from typing import TypeAlias
 
 from attrs import field, frozen
 
-from referee.match.model import Venue
-from referee.posts import Person
+from referee.match.model import Players, Venue, Voucher
+from referee.posts import Millis, Part, Person, Role, Seat, flatten
 from referee.setup import Setup
 
 LONGEST_MESSAGE = 4000
 
 
-def _clip(text: str) -> str:
+def clip(text: str) -> str:
     return text[: LONGEST_MESSAGE + 1]  # one over, so that it is still seen to be too long
 
 
@@ -23,15 +23,26 @@ class Opened:
     setup: Setup
     venue: Venue
     host: Person
-    players: tuple[Person, Person]
+    players: Players
 
 
 @frozen
 class Said:
     sender: Person
-    text: str = field(converter=_clip)
+    text: str = field(converter=clip)
     private: bool = False
+    threaded: bool = False
+    sent: Millis = 0
+    """By the platform's clock."""
     crossed: bool = False
+    """Sent before the latest prompt could be seen."""
+    straggler: bool = False
+    """It arrived after a later message had been judged."""
+
+    # A match is pure, so what a command needs from the world comes with it.
+    obstacles: tuple[Part, ...] = field(default=(), converter=flatten)
+    vouchers: tuple[Voucher, ...] = ()
+    setup: Setup | None = None
 
 
 @frozen
@@ -46,7 +57,9 @@ class Warned:
 
 @frozen
 class Recovered:
-    """The referee is back after a stop."""
+    """The referee is back, after being down or cut off for this long."""
+
+    away: Millis = 0
 
 
 @frozen
@@ -54,4 +67,52 @@ class Faulted:
     """Judging an event raised an error, and this took its place."""
 
 
-Event: TypeAlias = Opened | Said | Expired | Warned | Recovered | Faulted
+@frozen
+class Undeliverable:
+    to: Role | Seat
+    cure: str
+
+
+@frozen
+class Redeemed:
+    """A good code was posted, in the channel that `where.room` names."""
+
+    code: str
+    sender: Person | None
+    where: Venue
+
+
+@frozen
+class Released:
+    """The match leaves its room by way of the command line."""
+
+    vouchers: tuple[Voucher, ...] = ()
+
+
+@frozen
+class Rehoused:
+    """The match goes on at the console, or in its own room under a new address."""
+
+    venue: Venue
+    host: Person
+    players: Players
+
+
+@frozen
+class Superseded:
+    """It never started, and a new match takes its room."""
+
+
+Event: TypeAlias = (
+    Opened
+    | Said
+    | Expired
+    | Warned
+    | Recovered
+    | Faulted
+    | Undeliverable
+    | Redeemed
+    | Released
+    | Rehoused
+    | Superseded
+)

@@ -7,7 +7,7 @@ from attrs import evolve
 from referee.game import Step
 from referee.match import voice
 from referee.match.model import Cause, Finished, Match, Paused, Ruling, Running
-from referee.posts import Seat, Text
+from referee.posts import Role, Seat, Text
 
 
 def take(match: Match, step: Step[Any]) -> Ruling:
@@ -20,14 +20,20 @@ def take(match: Match, step: Step[Any]) -> Ruling:
     elif step.abandoned:
         ruling = pause(match, Cause.IDLE)
     elif match.status == Paused(Cause.GAME):
-        ruling = match.saying(status=Running())
+        ruling = pause(match, Cause.MOVED) if match.vacancies else Ruling(_running(match))
     else:
         ruling = Ruling(match)
     return ruling.after(*step.posts)
 
 
 def start(match: Match) -> Ruling:
-    return take(evolve(match, status=Running()), match.game.start(match.state, match.clock))
+    return take(_running(match), match.game.start(match.state, match.clock))
+
+
+def _running(match: Match) -> Match:
+    """Playing on calls off a move."""
+    vouchers = tuple(voucher for voucher in match.vouchers if voucher.grants is Role.PUZZLES)
+    return evolve(match, status=Running(), vouchers=vouchers, newcomers=())
 
 
 def pause(match: Match, cause: Cause) -> Ruling:
@@ -35,9 +41,9 @@ def pause(match: Match, cause: Cause) -> Ruling:
 
 
 def resume(match: Match) -> Ruling:
-    match = evolve(match, status=Running())
+    match = _running(match)
     return match.saying(voice.position(match, "The clock is running again."))
 
 
 def finish(match: Match, winner: Seat | None, how: Text = ()) -> Ruling:
-    return match.saying(voice.finished(winner, how), status=Finished(winner))
+    return match.saying(voice.finished(match, winner, how), status=Finished(winner), vouchers=())

@@ -5,10 +5,26 @@ from typing import assert_never
 
 from attrs import evolve
 
-from referee.match import flow, messages, voice
-from referee.match.events import Event, Expired, Faulted, Opened, Recovered, Said, Warned
-from referee.match.model import Cause, Finished, Match, Ready, Ruling
-from referee.posts import Millis
+from referee.match import flow, messages, seating, voice
+from referee.match.events import (
+    Event,
+    Expired,
+    Faulted,
+    Opened,
+    Recovered,
+    Redeemed,
+    Rehoused,
+    Released,
+    Said,
+    Superseded,
+    Undeliverable,
+    Warned,
+)
+from referee.match.model import NOWHERE, Cause, Finished, Match, Paused, Ready, Ruling
+from referee.posts import SECOND, Millis, Role
+
+LONGEST_OUTAGE: Millis = 60 * SECOND
+"""After a longer one, the players may have left."""
 
 
 def blank(opened: Opened) -> Match:
@@ -47,8 +63,23 @@ def _rule(match: Match, event: Event) -> Ruling:
             return flow.take(match, match.game.expire(match.state, name, match.clock))
         case Warned(name):
             return match.saying(*(voice.warning(t) for t in match.timers if t.name == name))
-        case Recovered():
+        case Recovered(away):
+            if match.running and away > LONGEST_OUTAGE:
+                match = evolve(match, status=Paused(Cause.OUTAGE))
             return match.saying(voice.position(match, "The referee is back."))
+        case Undeliverable(to, cure):
+            if match.status == Paused(Cause.UNREACHABLE) and to is Role.PUBLIC:
+                return Ruling(match)
+            ruling = flow.pause(match, Cause.UNREACHABLE) if match.running else Ruling(match)
+            return ruling.after(voice.undeliverable(to, cure))
+        case Redeemed():
+            return seating.redeem(match, event)
+        case Released(vouchers):
+            return seating.offer(match, vouchers).saying(venue=NOWHERE)
+        case Rehoused():
+            return seating.rehouse(match, event)
+        case Superseded():
+            return match.saying(status=Finished(None), vouchers=())
         case Faulted():
             if isinstance(match.status, Ready | Finished):
                 return match.saying(voice.FAULT)

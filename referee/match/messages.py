@@ -1,48 +1,65 @@
 """What a message is: a move, a command or chat."""
 
 from referee.game import Illegal, Played, Refusal, Unreadable
-from referee.match import commands, flow, voice
+from referee.match import commands, flow, seating, voice
 from referee.match.commands import Call
 from referee.match.events import LONGEST_MESSAGE, Said
-from referee.match.model import Finished, Match, Paused, Ready, Ruling
+from referee.match.model import Finished, Heard, Match, Paused, Ready, Ruling
 from referee.posts import Seat
+
+LOGGED, LOGGED_TEXT = 8, 40
 
 
 def concerns(match: Match, said: Said) -> bool:
-    """Spectators' talk is neither judged nor kept."""
-    if match.involves(said.sender):
+    """Spectators' talk is neither judged nor kept, and nor is a room's after the finish."""
+    involved = said.sender in match.people or seating.kept_for(match, said.sender) is not None
+    if involved and not (match.finished and match.venue.is_chat):
         return True
-    call = Call.read(said)
-    return call is not None and call.name in commands.COMMANDS
+    call = Call.read(said.text)
+    return call is not None and call.name in commands.known(match)
 
 
 def hear(match: Match, said: Said) -> Ruling:
+    if (seat := seating.kept_for(match, said.sender)) is not None:
+        seated = seating.sit(match, seat, said.sender)
+        call = Call.read(said.text)
+        return (
+            seated
+            if call and call.name == "join"
+            else hear(seated.match, said).after(*seated.posts)
+        )
     try:
-        return _hear(match, said)
+        ruling, reading = _hear(match, said)
     except Refusal as refusal:
-        return match.saying(voice.refused(said, refusal))
+        ruling, reading = match.saying(voice.refused(said, refusal)), "refused"
+    if said.private or said.sender not in match.people:
+        return ruling
+    heard = Heard(said.sent, said.sender.name, " ".join(said.text.split())[:LOGGED_TEXT], reading)
+    late = [voice.straggler(heard)] if said.straggler and reading != "chat" else []
+    return ruling.match.saying(*ruling.posts, *late, log=(*match.log, heard)[-LOGGED:])
 
 
-def _hear(match: Match, said: Said) -> Ruling:
+def _hear(match: Match, said: Said) -> tuple[Ruling, str]:
+    """The ruling, and how the message was read."""
     if len(said.text) > LONGEST_MESSAGE:
         raise Unreadable(f"I read messages of up to {LONGEST_MESSAGE:,} characters.")
-    seat, call = match.seat_of(said.sender), Call.read(said)
+    seat, call = match.seat_of(said.sender), Call.read(said.text)
     command = call and commands.known(match).get(call.name)
     # A running game may give a command a meaning of its own, as `!ready` ends a breather.
     readable = seat is not None and (match.running or not command)
     move = match.game.read(match.state, said.text, match.names) if readable else None
     if seat is not None and move is not None:
-        return _move(match, said, seat, move)
+        return _move(match, said, seat, move), str(move)[: 2 * LOGGED_TEXT]
     if call and command:
-        return commands.obey(match, call, command)
+        return commands.obey(match, said, call, command), "a command"
     if call:
         raise Unreadable(voice.no_such_command(call.name, commands.known(match)))
-    return Ruling(match)
+    return Ruling(match), "chat"
 
 
 def _move(match: Match, said: Said, seat: Seat, move: object) -> Ruling:
-    if said.private:
-        raise Illegal("Moves are made in the game room, where everyone can see them.")
+    if said.private or said.threaded:
+        raise Illegal("Moves are made in the game room itself, where everyone can see them.")
     played = Played(seat, move, said.crossed)
     match match.status:
         case Ready():

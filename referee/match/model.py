@@ -23,10 +23,54 @@ class Venue:
     platform: str
     room: str
     puzzles: str | None = None
+    since: Millis = 0
+    """When the match came to this room, by the platform's clock."""
 
     @property
     def is_chat(self) -> bool:
         return self.platform != CONSOLE
+
+
+NOWHERE = Venue("", "")
+"""Where a match is between an export and a claim."""
+
+
+@frozen
+class Vacancy:
+    """A seat that nobody has taken yet."""
+
+    name: str
+    handle: str = ""
+    """The username that it is kept for."""
+    by_code: bool = False
+
+
+@frozen
+class Voucher:
+    """A one-time code: for the host's role, for a seat, or for the puzzles channel."""
+
+    code: str
+    grants: Role | Seat
+    expires: Millis
+
+
+@frozen
+class Newcomer:
+    """A player who used their code before the host had claimed a room."""
+
+    seat: Seat
+    platform: str
+    person: Person
+
+
+@frozen
+class Heard:
+    """A line of `!log`."""
+
+    sent: Millis
+    name: str
+    text: str
+    reading: str
 
 
 class Cause(StrEnum):
@@ -36,10 +80,14 @@ class Cause(StrEnum):
     GAME = "game"
     FAULT = "fault"
     IDLE = "idle"
+    OUTAGE = "outage"
+    UNREACHABLE = "unreachable"
+    MOVING = "moving"
+    MOVED = "moved"
 
     @property
     def players_may_resume(self) -> bool:
-        return self is Cause.IDLE
+        return self in (Cause.IDLE, Cause.OUTAGE, Cause.UNREACHABLE, Cause.MOVED)
 
 
 @frozen
@@ -65,10 +113,15 @@ class Finished:
 
 
 Status: TypeAlias = Ready | Running | Paused | Finished
+Players: TypeAlias = tuple[Person | Vacancy, Person | Vacancy]
 
 
-def new_id() -> str:
-    return "".join(secrets.choice("bcdfghjkmnpqrstvwxz23456789") for _ in range(8))
+ALPHABET = "bcdfghjkmnpqrstvwxz23456789"
+"""For ids and codes. It spells no word, and none of it looks alike."""
+
+
+def new_id(length: int = 8) -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(length))
 
 
 def check_id(text: str) -> str:
@@ -85,12 +138,15 @@ class Match:
     setup: Setup
     venue: Venue
     host: Person
-    players: tuple[Person, Person]
+    players: Players
     state: Any
     status: Status = Ready()
     clock: Millis = 0
     """The match time of the latest event."""
     posted: int = 0
+    vouchers: tuple[Voucher, ...] = ()
+    newcomers: tuple[Newcomer, ...] = ()
+    log: tuple[Heard, ...] = ()
 
     @property
     def game(self) -> Game[Any, Any]:
@@ -109,16 +165,25 @@ class Match:
         return isinstance(self.status, Running)
 
     @property
+    def finished(self) -> bool:
+        return isinstance(self.status, Finished)
+
+    @property
+    def vacancies(self) -> dict[Seat, Vacancy]:
+        return {Seat(n): p for n, p in enumerate(self.players) if isinstance(p, Vacancy)}
+
+    @property
+    def people(self) -> set[Person]:
+        return {self.host, *(p for p in self.players if isinstance(p, Person))}
+
+    @property
     def timers(self) -> Sequence[Timer]:
         return self.game.timers(self.state) if self.running else ()
 
     def seat_of(self, person: Person) -> Seat | None:
         return Seat(self.players.index(person)) if person in self.players else None
 
-    def involves(self, person: Person) -> bool:
-        return person == self.host or person in self.players
-
-    def person(self, who: Seat | Role | Person) -> Person:
+    def person(self, who: Seat | Role | Person) -> Person | Vacancy:
         if isinstance(who, Person):
             return who
         return self.players[who] if isinstance(who, Seat) else self.host

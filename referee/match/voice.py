@@ -1,12 +1,26 @@
 """What the referee says about a match, whatever its game."""
 
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from difflib import get_close_matches
 
 from referee.game import Refusal, Timer
 from referee.match.events import Said
-from referee.match.model import Cause, Finished, Match, Paused, Ready
-from referee.posts import Bold, Code, Mention, Need, Post, Role, Seat, Text, duration, joined, lines
+from referee.match.model import Cause, Finished, Heard, Match, Paused, Ready, Vacancy, Voucher
+from referee.posts import (
+    Bold,
+    Code,
+    Mention,
+    Millis,
+    Need,
+    Post,
+    Role,
+    Seat,
+    Text,
+    duration,
+    joined,
+    lines,
+)
 
 OVER = "The match is over."
 NOT_STARTED = "The match has not started yet."
@@ -42,6 +56,7 @@ def help_card(match: Match, commands: Mapping[str, Iterable[str]]) -> Text:
             (Bold(f"{who}:"), " ", joined(" ", (Code(f"!{name}") for name in names)))
             for who, names in commands.items()
         ),
+        (Bold("Afterwards:"), " ", Code("!rematch"), " ", Code("!new")) * match.venue.is_chat,
     )
 
 
@@ -49,13 +64,32 @@ def status(match: Match) -> Text:
     where = match.game.position(match.state, match.clock)
     match match.status:
         case Ready():
-            return lines(where, (HOST, ", say ", Code("!start"), " when everyone is ready."))
+            return lines(where, _what_next(match))
         case Paused(cause):
             return lines(where, (Bold("Paused."), " ", why_paused(match, cause)))
         case Finished(winner):
             return lines(match.game.headline(match.state), _result(winner))
         case _:
             return where
+
+
+def _what_next(match: Match) -> Text:
+    if match.vacancies:
+        return vacancies(match)
+    if isinstance(match.status, Paused):
+        return why_paused(match, match.status.cause)
+    return HOST, ", say ", Code("!start"), " when everyone is ready."
+
+
+def vacancies(match: Match) -> Text:
+    def call(vacancy: Vacancy) -> Text:
+        if vacancy.by_code:
+            return vacancy.name, ", say ", Code("!join CODE"), " with the code that you were sent."
+        if vacancy.handle:
+            return f"@{vacancy.handle}, say ", Code("!join"), " to take your seat."
+        return "To play, say ", Code("!join"), "."
+
+    return lines(*dict.fromkeys(map(call, match.vacancies.values())))
 
 
 def position(match: Match, lead: Text = ()) -> Post:
@@ -65,9 +99,13 @@ def position(match: Match, lead: Text = ()) -> Post:
 def why_paused(match: Match, cause: Cause) -> Text:
     if cause is Cause.GAME:
         return match.game.needs_host(match.state)
+    if match.vacancies:
+        return vacancies(match)
     lead = {
         Cause.FAULT: "The referee hit an error. ",
         Cause.IDLE: "Nobody seems to be here. ",
+        Cause.OUTAGE: "I was away for more than a minute. ",
+        Cause.MOVING: "The match is moving. ",
     }.get(cause, "")
     players = (" or both players say ", Code("!ready")) if cause.players_may_resume else ()
     return lead, "The clock stands still until the host says ", Code("!resume"), players, "."
@@ -77,8 +115,9 @@ def paused(match: Match, cause: Cause) -> Post:
     return Post("paused", (Bold("Paused."), " ", why_paused(match, cause)))
 
 
-def finished(winner: Seat | None, how: Text) -> Post:
-    return Post("finished", joined(" ", (how, _result(winner))))
+def finished(match: Match, winner: Seat | None, how: Text) -> Post:
+    again = (Code("!rematch"), " sets up another.") if match.venue.is_chat else ()
+    return Post("finished", joined(" ", (how, _result(winner), again)))
 
 
 def _result(winner: Seat | None) -> Text:
@@ -103,6 +142,76 @@ def ready_to_start(seat: Seat) -> Post:
 def ready_to_resume(seat: Seat) -> Post:
     text = seat, " is ready. ", Mention(seat.other), ", say ", Code("!ready"), " to go on."
     return Post("ready", text, need=Need.REPLY)
+
+
+def seated(match: Match, seat: Seat) -> Post:
+    rest = () if match.running else _what_next(match)
+    return Post("seated", lines((Mention(seat), f" has seat {seat + 1}."), rest), need=Need.REPLY)
+
+
+def arrival(match: Match) -> Post:
+    return Post(
+        "welcome", (title(match), "The match between ", joined(" and ", Seat), " goes on here.")
+    )
+
+
+def moving(match: Match, life: Millis) -> list[Post]:
+    def letter(voucher: Voucher) -> Post:
+        who = voucher.grants
+        word = "claim" if who is Role.HOST else "join"
+        text: Text = "In the new room, say ", Code(f"!{word} {voucher.code}")
+        if isinstance(who, Seat) and who in match.vacancies:
+            return Post("code", ("Pass this on to ", who, ". ", text), Role.HOST)
+        return Post("code", (text, f"\nIt works once, within {duration(life)}."), who)
+
+    stay = Code("!resume" if isinstance(match.status, Paused) else "!start")
+    news = (
+        (Bold("The match is moving."), " I have sent the host and each player a private code. "),
+        ("To stay here after all, the host says ", stay, "."),
+    )
+    return [*map(letter, match.vouchers), Post("moving", news)]
+
+
+def puzzles_code(voucher: Voucher, life: Millis) -> list[Post]:
+    how = f"Add me to the channel for the puzzles. Within {duration(life)}, post there: "
+    sent = HOST, ", I have sent you a private code to post in the puzzles channel."
+    return [Post("code", (how, Code(f"!puzzles {voucher.code}")), Role.HOST), Post("code", sent)]
+
+
+def puzzles_moved(match: Match) -> list[Post]:
+    if match.venue.puzzles is None:
+        return [Post("channel", "The puzzles will come to this room.")]
+    here = "The puzzles for ", joined(" against ", Seat), " will come here."
+    return [Post("channel", here, Role.PUZZLES), Post("channel", "The puzzles channel is set.")]
+
+
+def cannot_reach(to: Role | Seat, cure: str) -> Text:
+    where: dict[Role | Seat, Text] = {
+        Role.PUBLIC: "I cannot work in the game room. ",
+        Role.PUZZLES: "I cannot post in the puzzles channel. ",
+    }
+    return where.get(to, ("I cannot reach ", Mention(to), " privately. ")), cure
+
+
+def undeliverable(to: Role | Seat, cure: str) -> Post:
+    told = Role.HOST if to is Role.PUBLIC else Role.PUBLIC
+    return Post("undeliverable", cannot_reach(to, cure), told, Need.ASIDE)
+
+
+def _heard(heard: Heard) -> Text:
+    time = f"{datetime.fromtimestamp(heard.sent / 1000, UTC):%H:%M:%S.%f}"[:-3].removesuffix(".000")
+    return f"{time} " * bool(heard.sent), heard.name, ": ", Code(heard.text), f" → {heard.reading}"
+
+
+def log(match: Match) -> Text:
+    zone = ", with the platform's times in UTC" if match.venue.is_chat else ""
+    heading = f"The last messages as I read them{zone}:"
+    return lines(heading, *map(_heard, match.log)) if match.log else "Nothing has been said yet."
+
+
+def straggler(heard: Heard) -> Post:
+    text = "This reached me after a later message had been judged. Nothing was reversed."
+    return Post("straggler", lines(text, _heard(heard)), Role.HOST, Need.ASIDE)
 
 
 def no_such_command(name: str, known: Iterable[str]) -> Text:

@@ -6,8 +6,8 @@ import pytest
 from referee import snapshot
 from referee.channels import Platform, PrivateChannel, PublicChannel
 from referee.games.mystery_sign import MysterySign
-from referee.match.events import Said
-from referee.runner import HEARTBEAT, SLACK, Runner
+from referee.match.events import Recovered, Said
+from referee.runner import HEARTBEAT, LEEWAY, Runner
 from referee.scheduler import VirtualClock
 from referee.store import StoreError
 from storage.sqlite import SqliteStore
@@ -24,6 +24,7 @@ class Wire(PublicChannel, PrivateChannel):
     async def send(self, letters):
         await self.platform.open.wait()
         self.platform.sent += letters
+        return 0
 
 
 class Wires(Platform):
@@ -48,7 +49,7 @@ async def running(store, *ids):
     wires = Wires()
     async with Runner.running(store, VirtualClock(), [wires]) as runner:
         for id_ in ids:
-            await runner.open(sign(id_=id_))
+            await runner.tell(id_, sign(id_=id_))
         await runner.settle()
         yield runner, wires
 
@@ -87,7 +88,8 @@ async def test_an_unsent_post_goes_out_after_a_restart_under_its_number(store):
         await runner.tell("m", Said(ANN, "5"))
         seq = runner.match("m").posted
     async with running(store) as (runner, wires):
-        await runner.resume("m")
+        await runner.load("m")
+        await runner.tell("m", Recovered())
         await runner.settle()
     assert [(p.seq, p.kind) for p in wires.sent] == [(seq, "prompt"), (seq + 1, "position")]
 
@@ -113,9 +115,9 @@ async def test_a_stall_takes_no_more_than_a_heartbeat_from_the_players(store, mo
     monkeypatch.setattr(VirtualClock, "runs_by_itself", True)
     async with running(store, "m") as (runner, wires):
         await wait(runner, 3_600_000)
-        assert (wires.sent[-1].kind, runner.time("m")) == ("prompt", HEARTBEAT + SLACK)
+        assert (wires.sent[-1].kind, runner.time("m")) == ("prompt", HEARTBEAT + LEEWAY)
         await wait(runner, 1000)
-        assert runner.time("m") == HEARTBEAT + SLACK + 1000
+        assert runner.time("m") == HEARTBEAT + LEEWAY + 1000
 
 
 async def test_the_heartbeat_saves_the_time_of_every_match_without_rewriting_one(store):
@@ -131,7 +133,7 @@ async def test_the_heartbeat_saves_the_time_of_every_match_without_rewriting_one
 async def test_matches_that_are_ready_together_share_a_commit(store, monkeypatch):
     async with running(store, "a", "b", "c") as (runner, _):
         commits, commit = [], store.commit
-        monkeypatch.setattr(store, "commit", lambda b, c: commits.append(len(c)) or commit(b, c))
+        monkeypatch.setattr(store, "commit", lambda *a: commits.append(len(a[1])) or commit(*a))
         await wait(runner, 60_000)
     assert commits[0] == 3
 
@@ -169,4 +171,4 @@ async def test_a_match_has_one_runner(store, tmp_path):
         with SqliteStore(tmp_path / "matches.db") as other:
             async with running(other) as (second, _):
                 with pytest.raises(StoreError, match="Another referee"):
-                    await second.resume("m")
+                    await second.load("m")

@@ -26,7 +26,7 @@ def connect(tmp_path):
 
 def change(id_="m", after=(), event="{}", **rest):
     entry = Head.of(after).extend(0, 0, event)
-    summary = Summary(id_, "game", "a'; DROP TABLE matches; --", "running")
+    summary = Summary(id_, "game", "a'; DROP TABLE matches; --", "running", "slack", "room")
     progress = Progress(
         summary, 1, f"state {entry.number}", [entry], {"d": "s"}, {entry.number: "p"}
     )

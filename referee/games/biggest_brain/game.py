@@ -108,5 +108,8 @@ class BiggestBrain(Script, Game[State, Move]):
             return puzzle.image or sketch.draw(puzzle.sketch)
         return picture.draw(converter.loads(source, Position), names)
 
+    def private_roles(self) -> Sequence[Seat]:
+        return tuple(Seat)
+
     def report(self) -> Report:
         return report(self)

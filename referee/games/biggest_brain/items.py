@@ -4,12 +4,12 @@ from attrs import evolve
 
 from referee.game import Step
 from referee.games.biggest_brain import board, voice
-from referee.games.biggest_brain.model import VARY_MARKS, Script, State, replaced
+from referee.games.biggest_brain.model import VARY_MARKS, Script, State
 from referee.games.biggest_brain.notation import Use
 from referee.games.biggest_brain.rules import Result, open_spot
 from referee.games.biggest_brain.settings import LETTERS, Item
 from referee.games.biggest_brain.voice import Refuse
-from referee.posts import Seat
+from referee.posts import Seat, replaced
 
 
 def use(script: Script, state: State, seat: Seat, move: Use, *, started: bool) -> Result:

@@ -1,7 +1,7 @@
 """The content of a match, and its state."""
 
 from fractions import Fraction
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from attrs import frozen
 
@@ -10,15 +10,10 @@ from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.settings import LETTERS, Item, Settings
 from referee.posts import Millis, Seat
 
-T = TypeVar("T")
 Hand: TypeAlias = tuple[Item, ...]
 
 VARY_MARKS = "yzwvu"
 """Tell varied spots apart. None is a puzzle's letter, or x."""
-
-
-def replaced(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
-    return (value, pair[1]) if seat is Seat.FIRST else (pair[0], value)
 
 
 @frozen

@@ -13,12 +13,11 @@ from referee.games.biggest_brain.model import (
     Script,
     State,
     Waiting,
-    replaced,
 )
 from referee.games.biggest_brain.notation import Try
 from referee.games.biggest_brain.settings import LETTERS
 from referee.games.biggest_brain.voice import Refuse
-from referee.posts import Millis, Post, Seat
+from referee.posts import Millis, Post, Seat, replaced
 
 Result: TypeAlias = Step[State]
 

@@ -15,7 +15,7 @@ from referee.games.mystery_sign.report import report
 from referee.games.mystery_sign.rules import Rules
 from referee.games.mystery_sign.settings import RULE_SETS, Order, Settings
 from referee.games.mystery_sign.voice import Voice
-from referee.posts import Millis, Names, Seat, Text
+from referee.posts import Millis, Names, Role, Seat, Text
 
 
 @frozen
@@ -92,6 +92,9 @@ class MysterySign(Script, Game[State, Move]):
 
     def how_to_play(self) -> Text:
         return card.how_to_play(self.settings)
+
+    def private_roles(self) -> Sequence[Role]:
+        return () if all(round_.formula for round_ in self.rounds) else (Role.HOST,)
 
     def report(self) -> Report:
         return report(self)

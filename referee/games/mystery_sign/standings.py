@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from referee.games.mystery_sign.model import Script, State
 from referee.games.mystery_sign.settings import Tie
-from referee.posts import Seat
+from referee.posts import Seat, replaced
 
 
 class Ground(Enum):
@@ -30,7 +30,7 @@ class Undecided:
 
 
 def add(pair: tuple[int, int], seat: Seat, amount: int) -> tuple[int, int]:
-    return (pair[0] + amount, pair[1]) if seat is Seat.FIRST else (pair[0], pair[1] + amount)
+    return replaced(pair, seat, pair[seat] + amount)
 
 
 def ahead(pair: tuple[int, int]) -> Seat | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.match.commands import COMMANDS
+from referee.match.commands import known
 from referee.posts import Role
 from tests.bench import ANN, Bench, sign
 
@@ -12,7 +12,7 @@ def bench():
 
 def test_help_lists_every_command(bench):
     card = bench.do("cat: !HELP")
-    assert all(f"!{name}" in card for name in COMMANDS)
+    assert all(f"!{name}" in card for name in known(bench.match))
 
 
 def test_an_answer_goes_where_the_question_was_asked(bench):

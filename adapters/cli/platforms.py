@@ -1,0 +1,41 @@
+"""The platforms whose tokens are set. An SDK is loaded only when its platform is used."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pkgutil import resolve_name
+
+import anyio
+
+from referee.channels import ChatPlatform
+from referee.errors import RefereeError
+
+TOKENS = {
+    "slack": ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"),
+    "telegram": ("TELEGRAM_BOT_TOKEN",),
+}
+
+
+def tokens() -> list[str]:
+    values = (os.environ.get(name, "").strip() for names in TOKENS.values() for name in names)
+    return [value for value in values if value]
+
+
+def configured() -> list[str]:
+    names = [p for p, variables in TOKENS.items() if any(map(os.environ.get, variables))]
+    if not names:
+        raise RefereeError(
+            "No token is set. For Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN. For Telegram, "
+            "set TELEGRAM_BOT_TOKEN. docs/slack.md and docs/telegram.md say where to get them."
+        )
+    return names
+
+
+@asynccontextmanager
+async def opened(name: str) -> AsyncIterator[ChatPlatform]:
+    platform: ChatPlatform = resolve_name(f"adapters.{name}:from_env")(os.environ)
+    try:
+        yield platform
+    finally:
+        with anyio.move_on_after(3, shield=True):
+            await platform.close()

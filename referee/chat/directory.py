@@ -1,0 +1,72 @@
+"""Which match is in which room, and who is in which match."""
+
+from collections import OrderedDict, defaultdict
+from typing import TypeAlias
+
+from referee.match.model import Match
+from referee.posts import Person
+
+Place: TypeAlias = tuple[str, str]
+"""A platform, and an address or account there."""
+
+MOST_HANDLES = 50_000
+
+
+class Directory:
+    def __init__(self) -> None:
+        self._rooms: dict[Place, str] = {}
+        self._forwarded: dict[Place, str] = {}
+        self._accounts: dict[Place, set[str]] = defaultdict(set)
+        self._entries: dict[str, tuple[Place, set[Place]]] = {}
+        self._handles: OrderedDict[Place, Person] = OrderedDict()
+
+    def in_room(self, platform: str, room: str) -> str | None:
+        """Its current match, or else its last."""
+        return self._rooms.get((platform, room)) or self._rooms.get(
+            (platform, self._forwarded.get((platform, room), room))
+        )
+
+    def forward(self, platform: str, old: str, new: str) -> None:
+        """Messages that were sent before a room's address changed are still for its match."""
+        self._forwarded[platform, old] = new
+
+    def of_account(self, platform: str, account: str) -> set[str]:
+        """The unfinished matches that it plays or hosts."""
+        return self._accounts.get((platform, account), set())
+
+    def on_platform(self, platform: str) -> list[str]:
+        return [match_id for match_id, (room, _) in self._entries.items() if room[0] == platform]
+
+    def update(self, match: Match) -> None:
+        platform = match.venue.platform
+        room = platform, match.venue.room
+        accounts = set() if match.finished else {(platform, p.account) for p in match.people}
+        if self._entries.get(match.id) == (room, accounts):
+            return
+        self.remove(match.id)
+        self._entries[match.id] = room, accounts
+        if not match.finished or room not in self._rooms:
+            self._rooms[room] = match.id
+        for account in accounts:
+            self._accounts[account].add(match.id)
+
+    def remove(self, match_id: str) -> None:
+        room, accounts = self._entries.pop(match_id, (("", ""), set()))
+        if self._rooms.get(room) == match_id:
+            del self._rooms[room]
+        for account in accounts:
+            self._accounts[account].discard(match_id)
+            if not self._accounts[account]:
+                del self._accounts[account]
+
+    def meet(self, platform: str, person: Person) -> None:
+        """Remember a username, since a bot cannot look one up."""
+        if person.handle:
+            key = platform, person.handle.casefold()
+            self._handles[key] = person
+            self._handles.move_to_end(key)
+            if len(self._handles) > MOST_HANDLES:
+                self._handles.popitem(last=False)
+
+    def by_handle(self, platform: str, handle: str) -> Person | None:
+        return self._handles.get((platform, handle.casefold()))

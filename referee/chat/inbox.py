@@ -1,0 +1,162 @@
+"""Stores each message once, and hands a chat's messages on in the platform's order."""
+
+from collections.abc import Awaitable, Callable, Collection, Sequence
+
+import anyio
+from anyio.abc import TaskGroup
+from attrs import Factory, define, evolve
+
+from referee.channels import ChatPlatform, Incoming
+from referee.codec import converter
+from referee.posts import Millis
+from referee.runner import Runner, Stamp
+from referee.store import Receipt
+
+
+@define(eq=False)
+class Waiting:
+    message: Incoming
+    receipt: Receipt
+    stamp: Stamp | None
+    due: Millis
+    at: Millis | None = None
+    """The match time at which it counts as having arrived."""
+    straggler: bool = False
+
+
+@define
+class _Chat:
+    waiting: list[Waiting] = Factory(list)
+    drained: anyio.Event | None = None
+    """Set while a task is working through `waiting`."""
+
+
+class Inbox:
+    """One platform's. It starts closed: messages are stored, and wait."""
+
+    def __init__(
+        self,
+        platform: ChatPlatform,
+        runner: Runner,
+        tasks: TaskGroup,
+        match_in: Callable[[str], str | None],
+        handle: Callable[[Waiting], Awaitable[None]],
+    ) -> None:
+        self._platform = platform
+        self._runner = runner
+        self._tasks = tasks
+        self._match_in = match_in
+        self._handle = handle
+        self._chats: dict[str, _Chat] = {}
+        self._latest: dict[str, int] = {}
+        self._open = False
+        self._held: set[str] = set()
+        self._unstored: dict[Receipt, str] = {}
+        self._new: set[Receipt] = set()
+        self._storing = anyio.Lock()
+
+    def has_waiting(self, chat: str) -> bool:
+        return chat in self._chats
+
+    async def reload(self) -> None:
+        """Take up the messages that were stored, and not judged, before a stop."""
+        stored = await self._runner.on_disk(self._runner.store.unjudged, self._platform.name)
+        for body in stored.values():
+            self._queue(self._arrive(converter.loads(body, Incoming)))
+
+    async def receive(self, messages: Sequence[Incoming]) -> None:
+        arrivals = [self._arrive(message) for message in messages]
+        new: Collection[Receipt] = ()
+        # Shielded, since a message that is stored but never queued would be dropped when repeated.
+        with anyio.CancelScope(shield=True):
+            try:
+                new = await self._store({a.receipt: converter.dumps(a.message) for a in arrivals})
+            finally:
+                for arrival in arrivals:
+                    if arrival.receipt in new:
+                        new = set(new) - {arrival.receipt}
+                        self._queue(arrival)
+                    else:
+                        self._runner.finish_with(arrival.stamp)
+
+    def close(self) -> None:
+        self._open = False
+
+    def open(self, but: Collection[str]) -> None:
+        self._open, self._held = True, set(but)
+        for chat in [*self._chats]:
+            self._start(chat)
+
+    async def release(self, chat: str) -> None:
+        """Let a held chat go, and wait until all that it had is handed on."""
+        self._held.discard(chat)
+        if chat in self._chats:
+            self._start(chat)
+            if drained := self._chats[chat].drained:
+                await drained.wait()
+
+    def _is_open(self, chat: str) -> bool:
+        return self._open and chat not in self._held
+
+    def _arrive(self, message: Incoming) -> Waiting:
+        if not self._is_open(message.chat):
+            message = evolve(message, delayed=True)
+        match_id = None if message.private else self._match_in(message.chat)
+        return Waiting(
+            message,
+            Receipt(self._platform.name, message.chat, message.sent, message.order),
+            self._runner.stamp(match_id) if match_id else None,
+            due=self._runner.clock.now() + self._platform.settle,
+        )
+
+    async def _store(self, bodies: dict[Receipt, str]) -> set[Receipt]:
+        """Messages that arrive together share a commit, so a flood cannot hog the disk."""
+        self._unstored |= bodies
+        async with self._storing:
+            if bodies.keys() & self._unstored.keys():
+                batch = dict(self._unstored)
+                self._new |= {*await self._runner.on_disk(self._runner.store.receive, batch)}
+                self._unstored = {r: body for r, body in self._unstored.items() if r not in batch}
+        new = self._new & bodies.keys()
+        self._new -= new
+        return new
+
+    def _queue(self, waiting: Waiting) -> None:
+        self._chats.setdefault(waiting.message.chat, _Chat()).waiting.append(waiting)
+        self._start(waiting.message.chat)
+
+    def _start(self, address: str) -> None:
+        chat = self._chats[address]
+        if chat.drained is None and self._is_open(address):
+            chat.drained = anyio.Event()
+            self._tasks.start_soon(self._work, address, chat, chat.drained)
+
+    async def _work(self, address: str, chat: _Chat, drained: anyio.Event) -> None:
+        clock = self._runner.clock
+        while chat.waiting and self._is_open(address):
+            if (wait := min(waiting.due for waiting in chat.waiting) - clock.now()) > 0:
+                await clock.sleep(wait)
+                continue
+            for waiting in _take_due(chat, clock.now()):
+                waiting.straggler = waiting.message.order < self._latest.get(address, 0)
+                self._latest[address] = max(waiting.message.order, self._latest.get(address, 0))
+                await self._handle(waiting)
+        chat.drained = None
+        drained.set()
+        if not chat.waiting:
+            del self._chats[address]
+
+
+def _take_due(chat: _Chat, now: Millis) -> list[Waiting]:
+    """Those that have waited long enough, and any sent before them, in the platform's order."""
+    ordered = sorted(chat.waiting, key=lambda waiting: waiting.message.order)
+    # A message that was sent before one that arrived in time was in time too.
+    earliest: Stamp | None = None
+    for waiting in reversed(ordered):
+        if stamp := waiting.stamp:
+            same = earliest and earliest.match_id == stamp.match_id and earliest.at < stamp.at
+            earliest = earliest if same else stamp
+            waiting.at = earliest.at if earliest else None
+    count = max(n for n, waiting in enumerate(ordered, start=1) if waiting.due <= now)
+    chat.waiting = ordered[count:]
+    return ordered[:count]

@@ -1,0 +1,180 @@
+"""Keeps the matches of each platform going, through every gap in the connection."""
+
+import logging
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager
+
+import anyio
+from anyio.abc import TaskGroup
+from attrs import evolve
+
+from referee.channels import Channel, ChatPlatform, Incoming, Never, Trouble, TryLater
+from referee.chat import wording
+from referee.chat.desk import Desk
+from referee.chat.directory import Directory
+from referee.chat.inbox import Inbox
+from referee.errors import RefereeError
+from referee.match.events import Recovered, Rehoused
+from referee.posts import SECOND, Millis, Need
+from referee.runner import Runner
+from referee.scheduler import Clock
+from referee.store import Store
+
+log = logging.getLogger(__name__)
+
+OVERLAP: Millis = 120 * SECOND
+"""History is read from this long before the last stored message, which may have overtaken some."""
+BLIP: Millis = 5 * SECOND
+"""A gap shorter than this is not worth a post."""
+PROMPT_WAIT: Millis = 5 * SECOND
+LAST_POSTS: Millis = 2 * SECOND
+RETRY: Millis = 3 * SECOND
+
+
+class Station:
+    """The core's side of one platform: its `Listener`."""
+
+    def __init__(
+        self,
+        platform: ChatPlatform,
+        runner: Runner,
+        directory: Directory,
+        hosts: Collection[str],
+        tasks: TaskGroup,
+    ) -> None:
+        self.platform = platform
+        self._runner = runner
+        self._directory = directory
+        self._tasks = tasks
+        self._desk = Desk(platform, runner, directory, hosts)
+        self._inbox = Inbox(platform, runner, tasks, self._match_in, self._desk.handle)
+        self._catching_up: anyio.CancelScope | None = None
+        self._restarted: set[str] = set()
+        self._reading = anyio.CapacityLimiter(4)
+
+    @property
+    def is_online(self) -> bool:
+        return self._catching_up is not None
+
+    async def load(self) -> None:
+        """Take over the platform's unfinished matches, with their clocks held."""
+        for match_id in await self._runner.on_disk(self._runner.store.serve, self.platform.name):
+            try:
+                await self._runner.load(match_id, cut_off=True)
+            except RefereeError as error:
+                log.error("match %s is not resumed: %s", match_id, error)
+            else:
+                self._restarted.add(match_id)
+        await self._inbox.reload()
+        log.info("%d matches resumed on %s", len(self._restarted), self.platform.name)
+
+    async def receive(self, messages: Sequence[Incoming]) -> None:
+        wanted: list[Incoming] = []
+        for message in map(wording.cleaned, messages):
+            # Talk behind a command that has not been judged may turn out to be for a new match.
+            behind = self._inbox.has_waiting(message.chat) or any(
+                m.chat == message.chat for m in wanted
+            )
+            if self._desk.wants(message) or behind:
+                wanted.append(message)
+        if wanted:
+            await self._inbox.receive(wanted)
+
+    async def readdress(self, old: str, new: str) -> None:
+        self._directory.forward(self.platform.name, old, new)
+        for match_id in self._directory.on_platform(self.platform.name):
+            match = self._runner.match(match_id)
+            room, puzzles = (
+                new if a == old else a for a in (match.venue.room, match.venue.puzzles)
+            )
+            venue = evolve(match.venue, room=room or new, puzzles=puzzles)
+            if venue != match.venue:
+                self._runner.submit(match_id, Rehoused(venue, match.host, match.players))
+        await self._runner.flush()
+
+    def offline(self) -> None:
+        if self._catching_up:
+            log.warning("%s is out of reach, and its clocks are held", self.platform.name)
+            self._catching_up.cancel()
+            self._catching_up = None
+            self._inbox.close()
+            for match_id in self._unfinished():
+                self._runner.cut_off(match_id)
+
+    def online(self) -> None:
+        if not self._catching_up:
+            log.info("%s is connected", self.platform.name)
+            rooms = {i: self._runner.match(i).venue.room for i in self._unfinished()}
+            self._inbox.open(but=rooms.values())
+            self._catching_up = anyio.CancelScope()
+            self._tasks.start_soon(self._catch_up, rooms, self._catching_up)
+
+    def _match_in(self, room: str) -> str | None:
+        return self._directory.in_room(self.platform.name, room)
+
+    def _unfinished(self) -> list[str]:
+        ids = self._directory.on_platform(self.platform.name)
+        return [match_id for match_id in ids if not self._runner.match(match_id).finished]
+
+    async def _catch_up(self, rooms: dict[str, str], scope: anyio.CancelScope) -> None:
+        with scope:
+            async with anyio.create_task_group() as tasks:
+                for match_id in sorted(rooms, key=lambda i: not self._runner.match(i).running):
+                    tasks.start_soon(self._catch_up_with, match_id, rooms[match_id])
+
+    async def _catch_up_with(self, match_id: str, room: str) -> None:
+        """Judge what was missed at the stopped clock, and only then let the clock go."""
+        runner, match = self._runner, self._runner.match(match_id)
+        await self._read_history(self.platform.public(room), match.venue.since)
+        # Whether a missed move crossed its prompt depends on when, or if, that was posted.
+        with runner.clock.until(runner.clock.now() + PROMPT_WAIT):
+            while any(p.post.need is Need.PROMPT for p in runner.outbox(match_id)):
+                await runner.next_pass()
+        await self._inbox.release(room)
+        await runner.flush()
+        if match_id in runner:
+            away = runner.reconnect(match_id)
+            if runner.match(match_id).running and (away > BLIP or match_id in self._restarted):
+                runner.submit(match_id, Recovered(away))
+        self._restarted.discard(match_id)
+        for person in match.people:
+            await self._read_history(self.platform.private(person.account), match.venue.since)
+
+    async def _read_history(self, channel: Channel, floor: Millis) -> None:
+        runner = self._runner
+        while True:
+            try:
+                async with self._reading:
+                    store, name = runner.store, self.platform.name
+                    last = await runner.on_disk(store.last_received, name, channel.address)
+                    missed = await channel.history(max(floor, last - OVERLAP))
+                return await self.receive([evolve(message, delayed=True) for message in missed])
+            except Never as error:
+                return log.warning("a channel's history cannot be read: %s", error)
+            except (Trouble, RefereeError) as error:
+                asked = error.after if isinstance(error, TryLater) else 0
+                await runner.clock.sleep(asked or RETRY)
+
+
+@asynccontextmanager
+async def serving(
+    store: Store, clock: Clock, platforms: Sequence[ChatPlatform], hosts: Collection[str] = ()
+) -> AsyncIterator[Sequence[Station]]:
+    """Run every match on these connected platforms until the block ends."""
+    async with (
+        Runner.running(store, clock, platforms, patient=True) as runner,
+        anyio.create_task_group() as tasks,
+    ):
+        directory = Directory()
+        runner.on_change = directory.update
+        allowed = {host.lower() for host in hosts}
+        stations = [Station(platform, runner, directory, allowed, tasks) for platform in platforms]
+        for station in stations:
+            await station.load()
+        for station in stations:
+            tasks.start_soon(station.platform.listen, station)
+        yield stations
+        tasks.cancel_scope.cancel()
+        # A post that is on its way would otherwise be in doubt, and might be repeated.
+        with anyio.move_on_after(LAST_POSTS / SECOND, shield=True):
+            await runner.courier.idle()

@@ -1,0 +1,148 @@
+"""Finds each post its channel and its lane."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
+from functools import partial
+from secrets import token_hex
+from typing import Protocol
+
+import anyio
+from anyio.abc import TaskGroup
+
+from referee.channels import Channel, Letter, Outgoing, Platform
+from referee.delivery import letters
+from referee.delivery.lane import Job, Lane, Outcome, with_room_for_notice
+from referee.delivery.pacing import Ration
+from referee.match.model import Match
+from referee.posts import Millis, Need, Person, Picture, Post, Role, Seat
+from referee.scheduler import Clock
+
+
+class Sender(Protocol):
+    def delivered(self, match_id: str, outgoing: Outgoing, order: int) -> None:
+        """It has arrived, or nobody needs it and it has been given up."""
+
+    def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None: ...
+
+
+class Courier:
+    """A lane has a task only while it has posts."""
+
+    def __init__(
+        self, platforms: Iterable[Platform], clock: Clock, tasks: TaskGroup, sender: Sender
+    ) -> None:
+        self._platforms = {platform.name: platform for platform in platforms}
+        self._clock = clock
+        self._tasks = tasks
+        self._sender = sender
+        self._jobs: dict[str, dict[int, tuple[str, Job]]] = {}
+        self._lanes: dict[tuple[str, str], Lane] = {}
+        self._rations: dict[tuple[str, str], Ration] = defaultdict(Ration)
+        self._next_turn: dict[str, Millis] = {}
+        self._busy: set[Lane] = set()
+        self._emptied = anyio.Event()
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._busy
+
+    async def idle(self) -> None:
+        while self._busy:
+            await self._emptied.wait()
+
+    def carry(self, match: Match, outbox: Sequence[Outgoing], *, doubtful: bool = False) -> None:
+        """Make sure that every post in the outbox is on its way to where the match is now.
+
+        A post that could not be delivered waits until the match runs again, or moves.
+        """
+        before, jobs = self._jobs.pop(match.id, {}), {}
+        platform = self._platforms.get(match.venue.platform)
+        for outgoing in outbox:
+            if not platform or not (channel := channel_for(match, platform, outgoing.post.to)):
+                continue
+            place, job = before.get(outgoing.seq, ("", None))
+            moved = job is None or (place, job.channel.address) != (platform.name, channel.address)
+            if job is None or moved or (job.withdrawn and match.running):
+                report = partial(self._report, match, outgoing)
+                job = _job(match, outgoing, f"{match.id}-{outgoing.seq}", channel, report)
+                job.doubtful = doubtful
+                self._dispatch(platform, job, outgoing)
+            else:
+                del before[outgoing.seq]
+            jobs[outgoing.seq] = platform.name, job
+        for _, job in before.values():
+            job.withdrawn = True
+        if jobs:
+            self._jobs[match.id] = jobs
+
+    def say(
+        self, platform_name: str, address: str, post: Post, asker: Person | None = None
+    ) -> None:
+        """Send a post that belongs to no match, and so is not stored."""
+        if platform := self._platforms.get(platform_name):
+            channel = (platform.public if post.to is Role.PUBLIC else platform.private)(address)
+            outgoing = Outgoing(0, 0, post, asker.account if asker else "")
+            job = _job(None, outgoing, token_hex(6), channel, lambda order=0, cure=None: None)
+            self._dispatch(platform, job, outgoing)
+
+    def _report(
+        self, match: Match, outgoing: Outgoing, order: int = 0, cure: str | None = None
+    ) -> None:
+        to = outgoing.post.to
+        if cure and outgoing.post.need.holds_clock and not isinstance(to, Person):
+            self._sender.undeliverable(match.id, to, cure)
+        else:
+            self._sender.delivered(match.id, outgoing, order)
+
+    def _dispatch(self, platform: Platform, job: Job, outgoing: Outgoing) -> None:
+        key = platform.name, job.channel.lane
+        rationed = job.channel.limits and job.need is Need.REPLY
+        now = self._clock.now()
+        if rationed and not self._rations[key].allows(outgoing.asker, outgoing.entry, now):
+            job.report()
+            return
+        if key not in self._lanes:
+            self._lanes[key] = Lane(self._clock, job.channel.limits, partial(self._turn, platform))
+        lane = self._lanes[key]
+        lane.add(job)
+        if lane not in self._busy:
+            self._busy.add(lane)
+            self._tasks.start_soon(self._drain, lane)
+
+    async def _drain(self, lane: Lane) -> None:
+        await lane.drain()
+        self._busy.remove(lane)
+        self._emptied.set()
+        self._emptied = anyio.Event()
+
+    async def _turn(self, platform: Platform) -> None:
+        now = self._clock.now()
+        turn = max(now, self._next_turn.get(platform.name, now))
+        self._next_turn[platform.name] = turn + platform.spacing
+        if turn > now:
+            await self._clock.sleep(turn - now)
+
+
+def channel_for(match: Match, platform: Platform, to: Role | Seat | Person) -> Channel | None:
+    """None while a seat is empty."""
+    if to is Role.PUBLIC:
+        return platform.public(match.venue.room)
+    if to is Role.PUZZLES:
+        return platform.public(match.venue.puzzles or match.venue.room)
+    person = match.person(to)
+    return platform.private(person.account) if isinstance(person, Person) else None
+
+
+def _job(
+    match: Match | None, outgoing: Outgoing, key: str, channel: Channel, report: Outcome
+) -> Job:
+    async def draw(picture: Picture) -> bytes:
+        assert match is not None
+        return await anyio.to_thread.run_sync(match.game.draw, picture.source, match.names)
+
+    post = outgoing.post
+    parts = tuple(letters.shown(match, part) for part in post.parts)
+    letter = Letter(key, outgoing.seq, outgoing.at, post.kind, parts)
+    limits = channel.limits
+    pieces = letters.split(letter, with_room_for_notice(limits)) if limits else [letter]
+    return Job(channel, deque(pieces), post.need, draw, report)

@@ -1,0 +1,81 @@
+"""Posts become letters: people are filled in, and what is too long is split."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from referee.channels import Letter, Limits, Shown, plain
+from referee.match.model import Match
+from referee.posts import Block, Mention, Part, Person, Picture, Seat, Table
+
+SEPARATOR = 1
+"""The line break between letters that share a message."""
+
+
+def shown(match: Match | None, part: Part) -> Shown:
+    if isinstance(part, Mention) and isinstance(part.who, Person):
+        return part.who
+    if not isinstance(part, Seat | Mention):
+        return part
+    assert match is not None
+    if isinstance(part, Seat):
+        return match.names[part]
+    person = match.person(part.who)
+    return person if isinstance(person, Person) else person.name
+
+
+def picture_of(letter: Letter) -> Picture | None:
+    return next((part for part in letter.parts if isinstance(part, Picture)), None)
+
+
+def length(parts: Sequence[Shown]) -> int:
+    text = "".join(plain(part) for part in parts if not isinstance(part, Picture))
+    return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+def split(letter: Letter, limits: Limits) -> list[Letter]:
+    """Breaks come between lines where they can. A picture with too much text follows it alone."""
+    picture = picture_of(letter)
+    text = _without_picture(letter.parts)
+    pieces: list[list[Shown]] = [[]]
+    for atom in _atoms(text, limits.longest):
+        if length([*pieces[-1], atom]) > limits.longest:
+            pieces.append([])
+        pieces[-1].append(atom)
+    if picture:
+        if length(pieces[-1]) > limits.caption:
+            pieces.append([])
+        pieces[-1].append(picture)
+    return [
+        evolve(letter, key=f"{letter.key}-{n}", parts=tuple(parts))
+        for n, parts in enumerate(pieces)
+    ]
+
+
+def _without_picture(parts: Sequence[Shown]) -> list[Shown]:
+    """The picture's line goes with it."""
+    kept: list[Shown] = []
+    for part in parts:
+        if not isinstance(part, Picture):
+            kept.append(part)
+        elif kept[-1:] == ["\n"]:
+            kept.pop()
+    return kept[1:] if kept[:1] == ["\n"] else kept
+
+
+def _atoms(parts: Sequence[Shown], longest: int) -> Iterator[Shown]:
+    """Parts, each short enough for a message."""
+    for part in parts:
+        if length([part]) <= longest or isinstance(part, Person | Picture):
+            yield part
+        else:
+            kind = Block if isinstance(part, Table) else type(part)
+            yield from map(kind, _chunks(plain(part), longest // 2))  # a character is up to 2 units
+
+
+def _chunks(text: str, size: int) -> Iterator[str]:
+    while len(text) > size:
+        cut = text.rfind("\n", 1, size) + 1 or text.rfind(" ", 1, size) + 1 or size
+        yield text[:cut]
+        text = text[cut:]
+    yield text

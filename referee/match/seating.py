@@ -1,0 +1,121 @@
+"""Who sits where, and where the match is played."""
+
+import re
+
+from attrs import evolve
+
+from referee.game import Illegal
+from referee.match import voice
+from referee.match.events import Redeemed, Rehoused
+from referee.match.model import (
+    ALPHABET,
+    Cause,
+    Match,
+    Newcomer,
+    Paused,
+    Ruling,
+    Running,
+    Vacancy,
+    Venue,
+    Voucher,
+    new_id,
+)
+from referee.posts import SECOND, Code, Millis, Person, Role, Seat, replaced
+
+CODE = re.compile("-".join([f"[{ALPHABET}]{{4}}"] * 3), re.IGNORECASE)
+CODE_LIFE: Millis = 30 * 60 * SECOND
+MOVERS = (Role.HOST, *Seat)
+
+
+def issue(grants: tuple[Role | Seat, ...], wall: Millis) -> tuple[Voucher, ...]:
+    """This draws the codes, so it is called outside a match and they are handed in."""
+    return tuple(
+        Voucher("-".join(new_id(4) for _ in range(3)).upper(), role, wall + CODE_LIFE)
+        for role in grants
+    )
+
+
+def kept_for(match: Match, person: Person) -> Seat | None:
+    """The seat that was named for this person before their account was known."""
+    handle = person.handle.casefold()
+    kept = (seat for seat, v in match.vacancies.items() if handle and v.handle.casefold() == handle)
+    return None if person in match.players else next(kept, None)
+
+
+def take_open_seat(match: Match, person: Person) -> Ruling:
+    if person in match.players:
+        return match.saying(voice.seated(match, Seat(match.players.index(person))))
+    for seat, vacancy in match.vacancies.items():
+        if not vacancy.handle and not vacancy.by_code:
+            return sit(match, seat, person)
+    if any(vacancy.by_code for vacancy in match.vacancies.values()):
+        raise Illegal("Use the code that you were sent: ", Code("!join CODE"), ".")
+    raise Illegal("The seats are for ", Seat.FIRST, " and ", Seat.SECOND, ".")
+
+
+def sit(match: Match, seat: Seat, person: Person) -> Ruling:
+    if person.name.casefold() == match.names[seat.other].casefold():
+        person = evolve(person, name=f"{person.name} {seat + 1}")
+    match = evolve(match, players=replaced(match.players, seat, person))
+    return match.saying(voice.seated(match, seat))
+
+
+def offer(match: Match, vouchers: tuple[Voucher, ...]) -> Match:
+    """Stop the match for a move. Any earlier codes die."""
+    status = Paused(Cause.MOVING) if match.running else match.status
+    return evolve(match, status=status, vouchers=vouchers, newcomers=())
+
+
+def redeem(match: Match, event: Redeemed) -> Ruling:
+    voucher = next((v for v in match.vouchers if v.code == event.code), None)
+    if voucher is None:
+        return Ruling(match)
+    match = evolve(match, vouchers=tuple(v for v in match.vouchers if v != voucher))
+    if voucher.grants is Role.PUZZLES:
+        return move_puzzles(match, event.where.room)
+    assert event.sender is not None
+    if not isinstance(voucher.grants, Seat):
+        return _claim(match, event.sender, event.where)
+    if awaits_claim(match):
+        newcomer = Newcomer(voucher.grants, event.where.platform, event.sender)
+        return match.saying(newcomers=(*match.newcomers, newcomer))
+    return sit(match, voucher.grants, event.sender)
+
+
+def awaits_claim(match: Match) -> bool:
+    return any(voucher.grants is Role.HOST for voucher in match.vouchers)
+
+
+def move_puzzles(match: Match, address: str | None) -> Ruling:
+    address = None if address == match.venue.room else address
+    match = evolve(match, venue=evolve(match.venue, puzzles=address))
+    puzzles = (post for post in match.game.handouts(match.state) if post.to is Role.PUZZLES)
+    return match.saying(*voice.puzzles_moved(match), *puzzles)
+
+
+def _claim(match: Match, host: Person, venue: Venue) -> Ruling:
+    first, second = (Vacancy(name, by_code=True) for name in match.names)
+    arrived = [newcomer for newcomer in match.newcomers if newcomer.platform == venue.platform]
+    match = evolve(_arrive(match, venue), host=host, players=(first, second), newcomers=())
+    if match.status == Paused(Cause.MOVING):
+        match = evolve(match, status=Paused(Cause.MOVED))
+    for newcomer in arrived:
+        match = sit(match, newcomer.seat, newcomer.person).match
+    return _show(match)
+
+
+def rehouse(match: Match, event: Rehoused) -> Ruling:
+    moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
+    if event.venue.platform == match.venue.platform:
+        return Ruling(moved)
+    status = Running() if match.status == Paused(Cause.MOVING) else match.status
+    return _show(evolve(moved, status=status, vouchers=(), newcomers=()))
+
+
+def _arrive(match: Match, venue: Venue) -> Match:
+    return evolve(match, venue=venue, setup=match.setup.suited(chat=venue.is_chat))
+
+
+def _show(match: Match) -> Ruling:
+    handouts = match.game.handouts(match.state)
+    return match.saying(voice.arrival(match), *handouts, voice.position(match))
