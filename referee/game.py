@@ -44,7 +44,7 @@ class Ambiguous(Refusal):
 class Illegal(Refusal):
     """Understood, but against the rules."""
 
-    verdict = "not taken"
+    verdict = "not accepted"
 
 
 @frozen
@@ -163,8 +163,12 @@ class Game(ABC, Generic[S, M]):
         """What to type, in a few lines."""
 
     def headline(self, state: S) -> Text:
-        """One short line to keep in sight beside the countdown, and to show after the finish."""
+        """One short line to keep in sight beside the countdown."""
         return ()
+
+    def aftermath(self, state: S) -> Text:
+        """How things stood at the finish."""
+        return self.headline(state)
 
     def handouts(self, state: S) -> Sequence[Post]:
         """What has been given out and is not in the position, to post again on request."""

@@ -118,7 +118,7 @@ def player(text: str, names: Names) -> Seat:
         seats = [seat for seat in Seat if labels[seat].casefold() == wanted]
         if len(seats) == 1:
             return seats[0]
-    raise ValueError(f"a player ({names[0]} or {names[1]})")
+    raise ValueError(f"only this match's players ({names[0]} or {names[1]})")
 
 
 def or_none(parser: Parser[T]) -> Parser[T | None]:

@@ -27,7 +27,6 @@ OVERLAP: Millis = 120 * SECOND
 BLIP: Millis = 5 * SECOND
 """A gap shorter than this is not worth a post."""
 PROMPT_WAIT: Millis = 5 * SECOND
-LAST_POSTS: Millis = 2 * SECOND
 RETRY: Millis = 3 * SECOND
 
 
@@ -158,9 +157,16 @@ class Station:
 
 @asynccontextmanager
 async def serving(
-    store: Store, clock: Clock, platforms: Sequence[ChatPlatform], hosts: Collection[str] = ()
+    store: Store,
+    clock: Clock,
+    platforms: Sequence[ChatPlatform],
+    hosts: Collection[str] = (),
+    linger: float = 2,
 ) -> AsyncIterator[Sequence[Station]]:
-    """Run every match on these connected platforms until the block ends."""
+    """Run every match on these connected platforms until the block ends.
+
+    Posts that are on their way then get `linger` seconds, or they might be repeated later.
+    """
     async with (
         Runner.running(store, clock, platforms, patient=True) as runner,
         anyio.create_task_group() as tasks,
@@ -175,6 +181,5 @@ async def serving(
             tasks.start_soon(station.platform.listen, station)
         yield stations
         tasks.cancel_scope.cancel()
-        # A post that is on its way would otherwise be in doubt, and might be repeated.
-        with anyio.move_on_after(LAST_POSTS / SECOND, shield=True):
+        with anyio.move_on_after(linger, shield=True):
             await runner.courier.idle()

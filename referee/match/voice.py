@@ -68,7 +68,7 @@ def status(match: Match) -> Text:
         case Paused(cause):
             return lines(where, (Bold("Paused."), " ", why_paused(match, cause)))
         case Finished(winner):
-            return lines(match.game.headline(match.state), _result(winner))
+            return lines(match.game.aftermath(match.state), _result(winner))
         case _:
             return where
 

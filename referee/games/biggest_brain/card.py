@@ -1,7 +1,7 @@
 """The rules and how to play, worded from a match's real settings."""
 
+from referee.games.biggest_brain.item_wording import EXAMPLES
 from referee.games.biggest_brain.model import Script
-from referee.games.biggest_brain.notation import EXAMPLES
 from referee.games.biggest_brain.settings import LETTERS, Item, Settings
 from referee.games.biggest_brain.voice import puzzle_text
 from referee.posts import Bold, Code, Seat, Text, duration, joined, lines
@@ -15,7 +15,7 @@ def how_to_play(settings: Settings) -> Text:
             "To take a spot, send its number and an expression of 2 to 5 puzzles' answers that ",
             ("equals it: ", Code("12 = Ax(B-C)"), "."),
         ),
-        ("Use an item as in ", items, ".") if items else (),
+        ("To use an item, type it: ", items, ".") if items else (),
     )
 
 
@@ -41,7 +41,8 @@ def rules(script: Script) -> Text:
         (
             ("A move is a spot and an expression: ", Code("12 = Ax(B-C)"), ". "),
             ("Use 2 to 5 different letters, ", Code("+ - x / %"), " and brackets, but no digits. "),
-            "Sums are exact, % takes the divisor's sign, and dividing by zero gives NaN.",
+            "A sign binds first, then x / %, then + -. Arithmetic is exact, % takes the divisor's ",
+            "sign, and dividing by zero gives NaN.",
         ),
         (
             f"After a move you wait {duration(settings.wait_time)}. Then the room hears if it ",
@@ -50,7 +51,7 @@ def rules(script: Script) -> Text:
         *((Bold(item.shown), " ", _effect(item, settings)) for item in settings.dealt),
         settings.conduct,
     ]
-    sample = Bold("A sample puzzle"), f" (its answer is {script.sample.answer}):"
+    sample = Bold("A sample puzzle:")
     return lines(*(("• ", point) for point in points), sample, puzzle_text(script, "sample"))
 
 
@@ -62,4 +63,4 @@ def _effect(item: Item, settings: Settings) -> str:
         Item.COPY: "gains you a Vary, Veto or View that either of you holds.",
         Item.DELETE: "removes a Vary, Veto or View from your opponent.",
     }[item]
-    return f"{effect} Use it {'before' if item.before_start else 'after'} the start."
+    return f"{effect} Use it {'before the start, or lose it' if item.before_start else 'in play'}."

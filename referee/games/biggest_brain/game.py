@@ -10,16 +10,17 @@ from referee.codec import converter
 from referee.game import Files, Game, Played, Report, Step, Timer
 from referee.games.biggest_brain import builder, card, items, notation, pack, rules, voice
 from referee.games.biggest_brain.board import Position
+from referee.games.biggest_brain.item_wording import Use
 from referee.games.biggest_brain.model import Script, State
-from referee.games.biggest_brain.notation import Move, Use
+from referee.games.biggest_brain.notation import Move
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.report import report
 from referee.games.biggest_brain.settings import LETTERS, RULE_SETS, Settings
 from referee.posts import Millis, Names, Post, Seat, Text
 
 SAMPLE = Puzzle(
-    "A shelf holds three books of 120 pages each, and every page is numbered from 1. "
-    "How many of those page numbers contain the digit 7?",
+    "A shelf holds three books, and each has pages numbered 1 to 120. "
+    "How many of all those page numbers contain the digit 7?\n(The answer is 63.)",
     63,
 )
 
@@ -54,7 +55,7 @@ class BiggestBrain(Script, Game[State, Move]):
         return rules.start(self, state, now)
 
     def read(self, state: State, text: str, names: Names) -> Move | None:
-        return notation.read(text, names)
+        return notation.read(text, names, state.hands[0] + state.hands[1])
 
     def play_early(self, state: State, played: Played[Move]) -> Step[State]:
         if isinstance(played.move, Use):
@@ -93,6 +94,9 @@ class BiggestBrain(Script, Game[State, Move]):
 
     def headline(self, state: State) -> Text:
         return voice.headline(state)
+
+    def aftermath(self, state: State) -> Text:
+        return voice.board_picture(self, state)
 
     def rules(self) -> Text:
         return card.rules(self)

@@ -4,8 +4,8 @@ from attrs import evolve
 
 from referee.game import Step
 from referee.games.biggest_brain import board, voice
+from referee.games.biggest_brain.item_wording import Use
 from referee.games.biggest_brain.model import VARY_MARKS, Script, State
-from referee.games.biggest_brain.notation import Use
 from referee.games.biggest_brain.rules import Result, open_spot
 from referee.games.biggest_brain.settings import LETTERS, Item
 from referee.games.biggest_brain.voice import Refuse
@@ -19,6 +19,13 @@ def use(script: Script, state: State, seat: Seat, move: Use, *, started: bool) -
         raise Refuse.not_held(move.item)
     if not move.item.before_start and not started:
         raise Refuse.only_after_start(move.item)
+    whose = seat if move.own else move.whose
+    if move.item in (Item.VETO, Item.DELETE) and whose is seat:
+        raise Refuse.only_against_opponent(move.item)
+    if move.becomes not in ("", str(script.settings.vary_number)):
+        raise Refuse.vary_makes(script.settings.vary_number)
+    if move.item is Item.COPY and whose is not None and _takeable(move) not in state.hands[whose]:
+        raise Refuse.does_not_hold(whose, Item(move.on))
     match move.item:
         case Item.VARY:
             return _vary(script, _without(state, seat, Item.VARY), seat, move.on)

@@ -1,12 +1,14 @@
 """What a message means: a try for a spot, the use of an item, or chat."""
 
 import re
+from collections.abc import Collection
 from typing import TypeAlias
 
 from attrs import frozen
 
 from referee.game import Ambiguous, Unreadable
-from referee.games.biggest_brain import expression
+from referee.games.biggest_brain import expression, item_wording
+from referee.games.biggest_brain.item_wording import LABEL, Use, label_of
 from referee.games.biggest_brain.settings import Item
 from referee.keyboard import tidy, unwrap
 from referee.posts import Code, Names
@@ -21,64 +23,28 @@ class Try:
         return f"{self.label} = {self.expression}"
 
 
-@frozen
-class Use:
-    item: Item
-    on: str = ""
-    """A spot's label, a letter or another item."""
-
-    def __str__(self) -> str:
-        return f"{self.item.shown} {self.on}".strip()
-
-
 Move: TypeAlias = Try | Use
 
-EXAMPLES = {
-    Item.VARY: "vary 17",
-    Item.VETO: "veto",
-    Item.VIEW: "view Q",
-    Item.COPY: "copy veto",
-    Item.DELETE: "delete veto",
-}
-
-_LABEL = r"-?(?:\d{1,3}(?:,\d{3}){1,9}|\d{1,30})(?!\d)(?:[uvwyz]\b)?"
-_SPOT_FIRST = re.compile(rf"(?:spot |#)?({_LABEL})( ?(?:[:=,.→]|->) ?| ?)(.+)", re.IGNORECASE)
-_SPOT_LAST = re.compile(rf"(.+?) ?= ?({_LABEL})", re.IGNORECASE)
+_LEAD = r"(?:(?:i(?:['’]?ll)? )?(?:try|claim|take) )?(?:spot ?)?#?"
+_SPOT = rf"(?:[(\[]|\*+)?({LABEL})(?:[)\]]|\*+(?= ))?"
+_JOIN = r" ?(?:[-=]>|[:=,.;→]) ?| (?:is|with|using) "
+_SPOT_FIRST = re.compile(rf"{_LEAD}{_SPOT}({_JOIN}| ?)(.+)", re.IGNORECASE)
+_SPOT_LAST = re.compile(rf"(.+?)(?: ?(?:[-=]>|[:=→]) ?| (?:for|on) )({LABEL})", re.IGNORECASE)
+_TAIL = re.compile(r"(?: (?:please|pls|thanks|lol|[:;]-?[()dp]))*[^\w()*/%+×÷^=-]*$", re.IGNORECASE)
+_SPELT = {" plus ": "+", " minus ": "-", " times ": "x", " over ": "/", " mod ": "%"}
 _SHORT_WORDS = frozenset(
     """ah am an as at be by do eh gg gl go ha he hf hi hm if in is it me my nd no of oh ok on or pm
-    rd so st th to ty uh um up us we and are but for gone got hmm lol mine min mins nice not omg rip
-    sec secs the too was yes you""".split()  # noqa: SIM905
+    rd so st th to ty uh um up us we xd and are but for got hmm lmao lol mine min nice not omg rip
+    sec the too ugh was yes you""".split()  # noqa: SIM905
 )
 
-_USE = re.compile(
-    r"""
-    (?P<bang>!)? (?:(?:ok|okay|now|so|please),?\ )?
-    (?:(?:i(?:'m|\ am|'?ll|\ will|'d\ like\ to|\ would\ like\ to|\ want\ to)?|let\ me|let's)\ )?
-    (?:now\ )? (?:(?:use|using|play|playing|activate|activating)\ (?:(?:my|the|a)\ )?)?
-    (?P<item>vary|veto|view|copy|delet(?:e|(?=ing)))(?:ing)? (?:\ (?:item|card))?
-    (?P<rest>(?:[\ :,].*)?)
-    """,
-    re.VERBOSE,
-)
-_FILLER = re.compile(
-    r"\b(?:on|for|at|against|to(?: \d+$)?|see|look|of|from|the|my|your|his|her|their|you|please|now"
-    r"|spot|number|puzzle|letter|item|card|next move|remove|copy(?= \w)|delete(?= \w)|opponent"
-    r"|red|blue)(?:'s)?\b|[@#:]|,(?!\d)"
-)
-_TARGETS = {
-    Item.VARY: _LABEL,
-    Item.VETO: "",
-    Item.VIEW: "[a-z]",
-    Item.COPY: "|".join(Item),
-    Item.DELETE: "|".join(Item),
-}
 
-
-def read(message: str, names: Names) -> Move | None:
-    text = _unmarked(tidy(message).replace("`", ""))
+def read(message: str, names: Names, held: Collection[Item]) -> Move | None:
+    """`held` are the items in play. Half-hearted words about any other are just talk."""
+    text = tidy(message).replace("`", "")
     if "?" in text:
         return None
-    return _use(unwrap(text).lower().replace("’", "'"), names) or _try(text)
+    return item_wording.read(text, names, held) or _try(_unmarked(text.strip('"“”')))
 
 
 def _unmarked(text: str) -> str:
@@ -87,61 +53,45 @@ def _unmarked(text: str) -> str:
     return unwrap(text) if text[:1] in "*_" and text[:1] == text[-1:] else text
 
 
-def _label(text: str) -> str:
-    digits = text.lower().rstrip("uvwyz")
-    return f"{int(digits.replace(',', ''))}{text[len(digits) :].lower()}"
-
-
-def _use(text: str, names: Names) -> Use | None:
-    if not (found := _USE.fullmatch(text)):
-        return None
-    item = Item.DELETE if found["item"] == "delet" else Item(found["item"])
-    rest = _FILLER.sub(" ", found["rest"]).strip()
-    if not re.fullmatch(_TARGETS[item], rest):
-        named = "|".join(re.escape(name.lower()) for name in names)
-        rest = re.sub(rf"(?<!\w)(?:{named})(?:'s)?(?!\w)", "", rest, count=1).strip()
-    if re.fullmatch(_TARGETS[item], rest):
-        return Use(item, _label(rest) if item is Item.VARY else rest)
-    if found["bang"] or not rest:
-        raise Unreadable(f"Use {item.shown} as in ", Code(EXAMPLES[item]), ".")
-    return None
-
-
 def _try(text: str) -> Try | None:
+    text = text[:-40] + _TAIL.sub("", text[-40:], count=1)
+    for word, symbol in _SPELT.items():
+        text = text.replace(word, symbol)
     if found := _SPOT_FIRST.fullmatch(text):
-        label, separator, body = found[1], found[2], _unmarked(found[3])
-    elif found := _SPOT_LAST.fullmatch(text):
+        label, separator = found[1], found[2]
+        body = re.sub(rf" ?= ?{re.escape(label)}$", "", _unmarked(found[3]))
+    elif (found := _SPOT_LAST.fullmatch(text)) and len(found[1]) > 1:
         label, separator, body = found[2], "=", _unmarked(found[1])
     elif re.fullmatch(r"[-( ]*[A-T](?:[-+x*/%×÷() ]+[A-T])+[) ]*\d*", text) and _computes(text):
         raise Unreadable("Name the spot first, as in ", Code("12 A+B"), ".")
     else:
         return None
-    if not _is_meant_as_expression(body) or not (separator or _computes(body) or "-" in body):
+    talk = not separator and not re.search(r"[A-Ta-t]\W+[A-Ta-t]", body)  # 2nd, 3-1, 100%
+    if talk or not _is_meant_as_expression(body):
         return None
-    if not separator.strip() and body.startswith("- " if separator else "-"):
+    if not separator.strip() and body.startswith(("—", "- " if separator else "-")):
         raise Ambiguous(
             ("The dash may be a sign or a separator. Write ", Code(f"{label} = A+B")),
             (" or ", Code(f"{label} = -A+B"), "."),
         )
     if not separator:
         raise Ambiguous("Put a space or ", Code("="), " between the spot and the expression.")
-    return Try(_label(label), expression.show(expression.parse(body)))
+    return Try(label_of(label), expression.show(expression.parse(body)))
 
 
 def _computes(text: str) -> bool:
-    return bool(re.search(r"[+*%×÷(]|[A-T] ?x ?[A-T]", text))
+    return bool(re.search(r"[\w)] ?[+*%×÷]|[A-T] ?[x(] ?[A-T(]", text))
 
 
 def _is_meant_as_expression(body: str) -> bool:
     """`CA` and `ab+c` are slips, to be refused. `is mine`, `ok` and `next` are talk."""
     chunks = re.findall(r"[^\W\d_]+", body)
-    for chunk in chunks:
-        longest = max(map(len, re.split("[xX]", chunk)))
-        looks_like_letters = (
-            len(chunk) == 2
-            or (chunk.replace("x", "").isupper() and longest <= expression.MOST_LETTERS)
-            or (longest <= 3 and _computes(body))
-        )
-        if longest > 1 and (chunk.lower() in _SHORT_WORDS or not looks_like_letters):
-            return False
-    return bool(chunks) or _computes(body)
+    words = [chunk for chunk in chunks if re.search("[^xX]{2}", chunk)]
+    if _computes(body) or re.search(r"\w ?[-/] ?[\w(]", body):
+        in_a_sentence = any(re.search(rf"\w {word}|{word} \w", body) for word in words)
+        return not in_a_sentence and all(len(max(re.split("[xX]", w), key=len)) <= 3 for w in words)
+    if len(chunks) != 1:
+        return bool(chunks) and not words
+    # One word with no operator but x. A lone small letter is a unit, as in `30 s`.
+    slip = r"[A-T]{1,5}|[a-t]{2}|[A-Ta-t](?:[xX][A-Ta-t])+"
+    return bool(re.fullmatch(slip, chunks[0])) and chunks[0].lower() not in _SHORT_WORDS

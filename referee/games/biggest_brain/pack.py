@@ -32,16 +32,18 @@ def load_puzzles(
         elif letter in puzzles:
             row.fault("letter", f"an earlier row is {letter} too. Give each letter one row.")
         else:
-            puzzles[letter] = _puzzle(row, path.parent)
+            puzzles[letter] = _puzzle(row, path.parent, is_example=letter == EXAMPLE)
     if missing := [letter for letter in LETTERS if letter not in puzzles]:
         faults.add(f"a pack needs puzzles A to T. Add {', '.join(missing)}.")
     faults.raise_any()
     return tuple(puzzles[letter] for letter in LETTERS), puzzles.get(EXAMPLE)
 
 
-def _puzzle(row: Row, folder: Path) -> Puzzle:
+def _puzzle(row: Row, folder: Path, *, is_example: bool) -> Puzzle:
     text, answer, image = row.text("puzzle"), row.exact("answer"), b""
-    if not row.cells.get("answer"):
+    if is_example:
+        text += "" if answer is None else f"\n(The answer is {answer}.)"
+    elif not row.cells.get("answer"):
         row.fault("answer", "a puzzle needs a number for its answer.")
     if not row.cells.get("puzzle") and not row.cells.get("image"):
         row.fault("puzzle", "a puzzle needs a text, an image or both.")

@@ -14,7 +14,7 @@ def report(script: Script) -> Report:
     found = Solver(script.answers).earliest(numbers)
     rows = tuple((str(number), *_cells(found.get(number))) for number in numbers)
     warnings = [
-        f"Spot {number} cannot be reached by any expression that I found."
+        f"Spot {number} cannot be reached, as far as my search goes."
         for number in numbers
         if number not in found
     ]
@@ -29,5 +29,5 @@ def report(script: Script) -> Report:
 
 def _cells(found: Found | None) -> tuple[str, str]:
     if found is None:
-        return "never", "none found"
+        return "unknown", "none found"
     return found.letter if found.is_earliest else f"by {found.letter}", found.expression

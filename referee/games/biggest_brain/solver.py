@@ -58,9 +58,9 @@ class Solver:
         """The whole sizes made by all of these letters together. Four is the practical limit."""
         return {n for n, d in self._table(letters) if d == 1}
 
-    def within(self, letters: str) -> set[int]:
-        """The whole sizes made by any of these letters."""
-        return {n for group in _groups(letters, 4) for n in self.wholes(group)}
+    def within(self, letters: str, most: int) -> set[int]:
+        """The whole sizes made by any of these letters, `most` at a time."""
+        return {n for group in _groups(letters, most) for n in self.wholes(group)}
 
     def earliest(self, numbers: Collection[int]) -> dict[int, Found]:
         found: dict[int, Found] = {}
@@ -68,7 +68,9 @@ class Solver:
             exhaustive = letter in EXHAUSTIVE
             for few, many in (self._all_pairs if exhaustive else self._pooled)(LETTERS[:count]):
                 for number in set(numbers) - set(found):
-                    if way := _meet(abs(number), few, many, remainders=exhaustive):
+                    target = abs(number), 1
+                    way = _meet(target, few, many, remainders=exhaustive)
+                    if way := way or (None if exhaustive else _chain(target, few, many)):
                         text = show(self._spell(way, Fraction(number)))
                         found[number] = Found(text, max(way.letters), count <= len(EXHAUSTIVE) + 1)
                 if len(found) == len(numbers):
@@ -120,15 +122,26 @@ def _splits(letters: str) -> Iterator[tuple[str, str]]:
             yield few, many
 
 
-def _meet(number: int, few: Iterable[Way], many: Table, *, remainders: bool) -> Way | None:
-    """One more operation, between one of `few` and one of `many`, that gives `number`."""
-    target = (number, 1)
+def _chain(target: Size, few: Collection[Way], many: Table) -> Way | None:
+    """Two more letters, one after the other, on a way from `many`."""
+    singles = [way for way in few if not way.operands]
+    for last in singles:
+        others = [way for way in singles if way is not last]
+        for size in _arithmetic(target, last.size):
+            inner = _meet(size, others, many, remainders=False)
+            if inner and (way := _meet(target, [last], {size: inner}, remainders=False)):
+                return way
+    return None
+
+
+def _meet(target: Size, few: Iterable[Way], many: Table, *, remainders: bool) -> Way | None:
+    """One more operation, between one of `few` and one of `many`, that gives `target`."""
     for a in few:
         # Each of + − × / is undone by one of them, so the other operand can be looked up.
         sizes: Iterable[Size] = _arithmetic(target, a.size)
-        if not number and not a.size[0]:
+        if not target[0] and not a.size[0]:
             sizes = many
-        elif remainders and a.size[0] >= number * a.size[1]:
+        elif remainders and a.size[0] * target[1] >= target[0] * a.size[1]:
             sizes = (*sizes, *(size for size in many if target in _remainders(a.size, size)))
         for b in filter(None, map(many.get, sizes)):
             gives = target in (*_arithmetic(a.size, b.size), *_remainders(a.size, b.size))

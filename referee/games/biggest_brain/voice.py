@@ -140,7 +140,13 @@ def drawn(script: Script, state: State, move: Waiting, now: Millis) -> Post:
 
 
 def value(move: Waiting, worth: Fraction | None) -> Post:
-    tried = move.seat, " tried ", Code(move.expression), f" for spot {move.label}. Its value is "
+    tried = (
+        f"For spot {move.label}, ",
+        move.seat,
+        " tried ",
+        Code(move.expression),
+        ". That equals ",
+    )
     return Post("value", (tried, Bold("NaN" if worth is None else str(worth))), move.seat.other)
 
 
@@ -209,6 +215,14 @@ class Refuse:
     @staticmethod
     def only_after_start(item: Item) -> Illegal:
         return Illegal(f"{item.shown} can be used only after the start. You keep it.")
+
+    @staticmethod
+    def only_against_opponent(item: Item) -> Illegal:
+        return Illegal(f"{item.shown} works only against your opponent.")
+
+    @staticmethod
+    def vary_makes(number: int) -> Illegal:
+        return Illegal(f"Vary always makes a spot {number}.")
 
     @staticmethod
     def not_sideways(label: str) -> Illegal:

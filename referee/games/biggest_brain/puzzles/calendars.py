@@ -23,7 +23,7 @@ def three_ferries(random: Random) -> Puzzle:
         periods = [random.choice(pair) for pair in ((5, 7), (8, 9), (11, 13))]
         meeting = random.randint(90, 359)
         calls = [meeting % period + period * random.randint(1, 2) for period in periods]
-        if max(calls) <= 31:
+        if max(calls) <= 31 and all(meeting % period for period in periods):
             lines = "\n".join(
                 f"The {colour} one calls every {period} days, and called on {day} January."
                 for colour, period, day in zip(

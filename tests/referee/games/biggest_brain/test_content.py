@@ -71,7 +71,7 @@ def test_rows_may_be_shuffled_or_unlettered_and_one_may_be_the_example(load):
     shuffled = load("\n".join([header, "Example,Six sevens,42", *reversed(rows)]))
     unlettered = load("\n".join(line.split(",", 1)[1] for line in (header, *rows)))
     assert shuffled.puzzles == unlettered.puzzles == brain().setup.game.puzzles
-    assert shuffled.sample.text == "Six sevens"
+    assert shuffled.sample.text == "Six sevens\n(The answer is 42.)"
     assert shuffled.answers["G"] == Fraction(1, 2)
 
 
@@ -129,6 +129,11 @@ def test_the_solver_finds_the_earliest_letter_that_a_plain_search_finds(first):
         assert value(parse(found.expression), answers) == number
         letters = [max(group) for group, values in plain.items() if number in values]
         assert found.letter == min(letters) if letters else found.letter > LETTERS[len(first) - 1]
+
+
+def test_a_long_chain_is_found_among_the_later_letters():
+    answers = brain().setup.game.answers
+    assert value(parse(Solver(answers).earliest([39103])[39103].expression), answers) == 39103
 
 
 def test_check_warns_of_a_spot_out_of_reach_and_of_an_early_win(load):

@@ -183,7 +183,9 @@ def test_the_diagram_has_every_label_and_wall_of_the_sketch(family):
         seen, rows = Seen(puzzle.sketch), puzzle.diagram.splitlines()
         assert max(map(len, rows)) <= 80
         in_order = sorted(seen.labels, key=lambda at: (at.imag, at.real))
-        assert re.findall(r"[\w?]+", puzzle.diagram) == [seen.labels[at] for at in in_order]
+        assert re.findall(r"[\w?]+", puzzle.diagram.partition("\n:: is")[0]) == [
+            seen.labels[at] for at in in_order
+        ]
         edges = [b - a for outline in seen.outlines(Kind.WALL) for a, b in pairwise(outline)]
         assert "".join(row[1::5] for row in rows).count("-") == sum(
             abs(edge.real) for edge in edges

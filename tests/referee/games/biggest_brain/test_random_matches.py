@@ -66,7 +66,7 @@ def test_other_answers_change_nothing_but_the_values_that_the_rules_grant(seed):
     for one, other in different:
         assert (one.kind, one.to, one.parts[:-1]) == ("value", other.to, other.parts[:-1])
         assert isinstance(one.parts[-1], Bold)
-        assert one.to is Seat(one.parts[0]).other
+        assert one.to is Seat(one.parts[1]).other
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -86,6 +86,7 @@ def test_a_veto_lapses_when_no_forward_spot_is_open():
 
 def test_two_varied_spots():
     bench = started("ann:vary,bob:vary")
+    assert "always makes a spot 492" in bench.refuses("ann: vary 7 to 500")
     bench.do("ann: vary 7")
     assert "has become 492" in bench.refuses("ann: 7 A+C")
     assert "492 already" in bench.refuses("bob: vary 492")
@@ -111,6 +112,9 @@ def test_a_named_view_can_still_be_copied_and_deleted():
     "line",
     [
         "ann: delete vary",
+        "ann: delete my veto",
+        "ann: delete ann's veto",
+        "bob: copy ann's view",
         "ann: delete copy",
         "bob: copy delete",
         "bob: view Z",
@@ -119,7 +123,7 @@ def test_a_named_view_can_still_be_copied_and_deleted():
     ],
 )
 def test_a_refused_use_keeps_the_item(line):
-    assert "not taken" in Bench(brain(rules="final")).refuses(line)
+    assert "not accepted" in Bench(brain(rules="final")).refuses(line)
 
 
 def test_in_chat_the_first_start_warns_of_items_about_to_be_lost():

@@ -42,8 +42,8 @@ def mirrors(random: Random) -> Puzzle:
     return paper.puzzle(
         "Each circled number hides a two-sided diagonal mirror, which turns light through a right "
         "angle. A beam shone straight into the box at any letter comes out at the matching "
-        "letter. What is the total of the numbers whose mirrors run from bottom left to top "
-        "right, like / ?",
+        "letter. What is the total of the numbers whose mirrors rise to the right (/) "
+        "rather than fall (\\)?",
         sum(numbers[disc] for disc in rising),
     )
 

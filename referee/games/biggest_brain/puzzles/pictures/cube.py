@@ -5,6 +5,8 @@ from itertools import pairwise
 from math import dist
 from random import Random
 
+from attrs import evolve
+
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.puzzles.pictures.paper import Cell, Paper, beside, block, tucked
 
@@ -29,13 +31,14 @@ def prints(random: Random) -> Puzzle:
         paper.write(track[step], numbers[face])
     for _, asked in pairs:
         paper.write(track[asked], "?")
-    return paper.puzzle(
+    puzzle = paper.puzzle(
         "A cube with a number on each face was rolled from one end of this track to the other, "
         "tipping over an edge from each square to the next. Every square was printed with the "
         "number on the face that lay on it, but most prints have faded. What is the total of the "
         "three prints marked with a question mark?",
         sum(numbers[faces[asked]] for _, asked in pairs),
     )
+    return evolve(puzzle, diagram=f"{puzzle.diagram}\n:: is a faded square")
 
 
 def _track(random: Random, length: int) -> list[Cell]:

@@ -1,0 +1,56 @@
+"""What every part of the desk works with: one platform, its rooms and the runner."""
+
+from collections.abc import Collection, Sequence
+from typing import TypeAlias
+
+from attrs import frozen
+
+from referee.channels import ChatPlatform, Incoming
+from referee.chat.directory import Directory
+from referee.errors import RefereeError
+from referee.game import Refusal
+from referee.match.events import Event, Superseded
+from referee.match.model import Match, Vacancy
+from referee.posts import Mention, Need, Person, Post, Role, Text
+from referee.runner import Runner
+
+Decision: TypeAlias = Sequence[tuple[str, Event]]
+"""Events, each with the id of its match."""
+
+
+class Decline(Refusal):
+    """The desk's own refusal. Its reason follows the sender's name."""
+
+
+@frozen
+class Office:
+    platform: ChatPlatform
+    runner: Runner
+    directory: Directory
+    hosts: Collection[str]
+    """Accounts and `@handles`, in lower case. With none, anyone may host."""
+
+    def match_in(self, room: str) -> Match | None:
+        match_id = self.directory.in_room(self.platform.name, room)
+        return self.runner.match(match_id) if match_id else None
+
+    def vacate(self, last: Match | None) -> Decision:
+        if last is None:
+            return ()
+        self.directory.remove(last.id)
+        self.runner.unload(last.id)
+        return () if last.finished else [(last.id, Superseded())]
+
+    def by_handle(self, handle: str) -> Person | Vacancy:
+        if not self.platform.has_handles:
+            raise RefereeError(f"Pick @{handle} from the list that pops up, or let them say !join.")
+        return self.directory.by_handle(self.platform.name, handle) or Vacancy(handle, handle)
+
+    def answer(self, message: Incoming, text: Text, *, named: bool = True) -> None:
+        sender = message.sender
+        if named:
+            text = (Mention(sender) if sender else "Sorry"), ", ", text
+        post = Post(
+            "reply", text, sender if sender and message.private else Role.PUBLIC, Need.REPLY
+        )
+        self.runner.courier.say(self.platform.name, message.chat, post, sender)
