@@ -1,0 +1,170 @@
+"""Posting in a channel or a direct message, and reading it back.
+
+Every post carries its letters' keys, so that after a crash history can say whether it went out.
+An upload cannot have metadata, so its keys are its file's name.
+"""
+
+import json
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import anyio
+
+from adapters.slack import outgoing
+from adapters.slack.api import Api
+from adapters.slack.errors import PRIVATE_CURES, room_cures, sorting
+from adapters.slack.incoming import Message, Reader, order_of
+from referee.channels import (
+    Channel,
+    Incoming,
+    Letter,
+    Limits,
+    PrivateChannel,
+    PublicChannel,
+    Trouble,
+    Unknown,
+)
+from referee.posts import SECOND, Millis
+
+SHARE_WAITS = (0.3, 0.3, 0.4, 0.5, 0.5, 1, 1, 2, 2, 3, 4)
+"""Seconds between looks at an upload, which Slack shares in its own time."""
+LOOK_BACK = 1000
+"""How many messages may be searched for the referee's latest posts."""
+ENOUGH_KEYS = 50
+
+_EVENT_TYPE = "referee_post"
+_BETWEEN_KEYS = "+"
+
+
+class Conversation(Channel):
+    limits = Limits(longest=3000, caption=3000, spacing=SECOND)
+    _cures: Mapping[str, str]
+
+    def __init__(self, address: str, api: Api, reader: Reader) -> None:
+        super().__init__(address)
+        self._api = api
+        self._reader = reader
+
+    async def send(self, letters: Sequence[Letter]) -> int:
+        channel = await self._id()
+        keys = _BETWEEN_KEYS.join(letter.key for letter in letters)
+        if letters[-1].image:
+            file = await self._upload(keys, letters[-1])
+            return await self._share(file, channel, letters)
+        with sorting(self._cures, posts=True):
+            reply = await self._api.web.chat_postMessage(
+                channel=channel,
+                blocks=outgoing.blocks(letters),
+                text=outgoing.fallback(letters),
+                metadata={"event_type": _EVENT_TYPE, "event_payload": {"keys": keys}},
+                mrkdwn=False,
+                parse="none",
+                unfurl_links=False,
+                unfurl_media=False,
+            )
+        return order_of(reply["ts"])
+
+    async def posted(self) -> Mapping[str, int]:
+        found: dict[str, int] = {}
+        searched = 0
+        async for page in self._pages(include_all_metadata=True):
+            for message in page:
+                if message.get("user") == self._api.account:
+                    found |= dict.fromkeys(_keys(message), order_of(message["ts"]))
+            searched += len(page)
+            if searched >= LOOK_BACK or len(found) >= ENOUGH_KEYS:
+                break
+        return found
+
+    async def history(self, since: Millis) -> Sequence[Incoming]:
+        pages = self._pages(oldest=f"{since // SECOND}.{since % SECOND:03}000", inclusive=True)
+        newest_first = [message async for page in pages for message in page]
+        private = isinstance(self, PrivateChannel)
+        return await self._reader.read(reversed(newest_first), self.address, private=private)
+
+    async def _id(self) -> str:
+        return self.address
+
+    async def _pages(self, **query: Any) -> AsyncIterator[list[Message]]:
+        channel, cursor = await self._id(), None
+        while True:
+            with sorting(self._cures):
+                reply = await self._api.web.conversations_history(
+                    channel=channel, cursor=cursor, limit=200, **query
+                )
+            yield reply["messages"]
+            if not (cursor := (reply.get("response_metadata") or {}).get("next_cursor")):
+                return
+
+    # `files_upload_v2` would hide which step failed, and it puts the caption in the URL.
+
+    async def _upload(self, name: str, letter: Letter) -> str:
+        about = {
+            "filename": name + letter.image_suffix,
+            "length": len(letter.image),
+            "alt_txt": outgoing.alt_text(letter) or None,
+        }
+        with sorting(self._cures):
+            slot = await self._api.web.api_call("files.getUploadURLExternal", data=about)
+            async with self._api.session.post(
+                slot["upload_url"], data=letter.image, proxy=self._api.web.proxy
+            ) as reply:
+                reply.raise_for_status()
+        return str(slot["file_id"])
+
+    async def _share(self, file: str, channel: str, letters: Sequence[Letter]) -> int:
+        blocks = outgoing.blocks(letters)
+        share = {
+            "files": json.dumps([{"id": file, "title": "Picture"}]),
+            "channel_id": channel,
+            "blocks": json.dumps(blocks) if blocks else None,
+        }
+        with sorting(self._cures, posts=True):
+            await self._api.web.api_call("files.completeUploadExternal", data=share)
+        with anyio.move_on_after(2 * sum(SHARE_WAITS)):
+            for wait in SHARE_WAITS:
+                await anyio.sleep(wait)
+                with suppress(Trouble), sorting({}):
+                    about = (await self._api.web.files_info(file=file))["file"]
+                    for shares in about.get("shares", {}).values():
+                        if shares.get(channel):
+                            return order_of(shares[channel][0]["ts"])
+        raise Unknown("Slack took a picture and has not shown it.")
+
+
+class Room(Conversation, PublicChannel):
+    def __init__(self, address: str, api: Api, reader: Reader) -> None:
+        super().__init__(address, api, reader)
+        self._cures = room_cures(api.name)
+
+    async def check(self) -> None:
+        """Only a member can read history. Posting permissions show only on posting."""
+        with sorting(self._cures):
+            await self._api.web.conversations_history(channel=self.address, limit=1)
+
+    async def check_hearing(self) -> None:
+        await self.check()
+
+
+class Direct(Conversation, PrivateChannel):
+    _cures = PRIVATE_CURES
+    _opened = ""
+
+    async def check(self) -> None:
+        with sorting(self._cures):
+            reply = await self._api.web.conversations_open(users=self.address)
+        self._opened = reply["channel"]["id"]
+
+    async def _id(self) -> str:
+        if not self._opened:
+            await self.check()
+        return self._opened
+
+
+def _keys(message: Message) -> list[str]:
+    names = [file.get("name", "").rpartition(".")[0] for file in message.get("files", ())]
+    metadata = message.get("metadata", {})
+    if metadata.get("event_type") == _EVENT_TYPE:
+        names.append(metadata.get("event_payload", {}).get("keys", ""))
+    return [key for name in names for key in name.split(_BETWEEN_KEYS) if key]

@@ -1,0 +1,130 @@
+"""Sorting Slack's failures, and what a host can do about each.
+
+The SDK's own messages quote requests and replies, so none of them is passed on.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import aiohttp
+from attrs import frozen
+from slack_sdk.errors import SlackApiError
+
+from referee.channels import Never, Trouble, TryLater, Unknown
+from referee.posts import SECOND
+
+SETTINGS = "Open your app at https://api.slack.com/apps"
+REINSTALL = (
+    f"{SETTINGS}, paste deploy/slack-app.yaml under App Manifest, save, and choose Reinstall "
+    "under Install App."
+)
+
+
+@frozen
+class Token:
+    variable: str
+    prefix: str
+    place: str
+
+    @property
+    def cure(self) -> str:
+        return f"{SETTINGS}, {self.place}, and copy the token that starts with {self.prefix}."
+
+    @property
+    def cures(self) -> dict[str, str]:
+        codes = "invalid_auth not_authed not_allowed_token_type"
+        codes += " account_inactive token_expired token_revoked"
+        return dict.fromkeys(codes.split(), f"Slack does not accept {self.variable}. {self.cure}")
+
+
+BOT_TOKEN = Token("SLACK_BOT_TOKEN", "xoxb-", "go to Install App")
+APP_TOKEN = Token(
+    "SLACK_APP_TOKEN",
+    "xapp-",
+    "go to Basic Information, generate an App-Level Token with the scope connections:write",
+)
+
+SOCKET_CURES = APP_TOKEN.cures | {
+    "missing_scope": f"{APP_TOKEN.variable} lacks a permission. {APP_TOKEN.cure}"
+}
+_CURES = BOT_TOKEN.cures | {
+    code: cure
+    for codes, cure in {
+        "missing_scope messages_tab_disabled": f"The Slack app lacks a permission. {REINSTALL}",
+        "is_archived": "That channel is archived. Unarchive it in its settings, or use another.",
+        "restricted_action restricted_action_read_only_channel posting_to_channel_denied "
+        "restricted_action_thread_only_channel": (
+            "The referee may not post in that channel. Open the channel's Settings, then Posting "
+            "permissions, and add the referee to those who can post."
+        ),
+        "file_uploads_disabled file_type_not_allowed file_upload_size_restricted "
+        "storage_limit_reached": (
+            "This workspace does not take the referee's pictures. Ask its owner to allow image "
+            "uploads, and to make room for them."
+        ),
+    }.items()
+    for code in codes.split()
+}
+_BUSY = {"ratelimited", "rate_limited", "message_limit_exceeded"}
+_FAULTY = {
+    "fatal_error",
+    "file_update_failed",
+    "internal_error",
+    "org_login_required",
+    "request_timeout",
+    "service_unavailable",
+    "team_added_to_org",
+}
+
+
+def room_cures(bot: str) -> dict[str, str]:
+    cure = f"The referee is not in that channel. Type /invite @{bot} there."
+    return dict.fromkeys(("not_in_channel", "channel_not_found", "invalid_channel"), cure)
+
+
+PRIVATE_CURES = dict.fromkeys(
+    (
+        "app_access_restricted",
+        "cannot_dm_bot",
+        "channel_not_found",
+        "invalid_channel",
+        "is_archived",
+        "user_disabled",
+        "user_not_found",
+        "user_not_visible",
+    ),
+    "Slack does not let the referee write to that account. Ask a workspace admin to make it an "
+    "active member who may use the app, or choose another person.",
+)
+
+
+@contextmanager
+def sorting(cures: Mapping[str, str], *, posts: bool = False) -> Iterator[None]:
+    """Only a call that `posts` can leave doubt. Any other is safe to repeat."""
+    doubt = Unknown if posts else TryLater
+    try:
+        yield
+    except SlackApiError as error:
+        raise _refusal(error, {**_CURES, **cures}, doubt) from None
+    except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError):
+        raise TryLater("Slack cannot be reached.") from None
+    except (aiohttp.ClientError, OSError):
+        raise doubt("Slack did not answer.") from None
+
+
+def _refusal(error: SlackApiError, cures: Mapping[str, str], doubt: type[Trouble]) -> Trouble:
+    reply = error.response
+    if isinstance(reply, aiohttp.ClientResponse):  # the SDK could not parse it
+        status, code = reply.status, ""
+    else:
+        status = reply.status_code
+        code = str(reply.data.get("error", "")) if isinstance(reply.data, dict) else ""
+    if status == 429 or code in _BUSY:
+        wait = reply.headers.get("Retry-After", "")
+        return TryLater("Slack asked for a pause.", (int(wait) if wait.isdecimal() else 1) * SECOND)
+    if code in cures:
+        return Never(cures[code])
+    if status >= 500 or code in _FAULTY or not re.fullmatch(r"[a-z_]+", code):
+        return doubt(f"Slack had a fault (HTTP {status}).")
+    return Never(f"Slack refused, saying '{code}'. Ask a workspace admin what restricts the app.")

@@ -1,0 +1,129 @@
+"""Hearing Slack. An envelope is acknowledged only once its message is stored."""
+
+import logging
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import aiohttp
+import anyio
+from anyio.abc import TaskGroup
+from slack_bolt.async_app import AsyncApp, AsyncBoltRequest
+from slack_bolt.authorization import AuthorizeResult
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from slack_sdk.socket_mode.request import SocketModeRequest
+
+from adapters.slack.api import SILENT, Api
+from adapters.slack.incoming import Reader
+from referee.channels import Listener, Never, TryLater
+from referee.errors import place_of
+from referee.posts import SECOND
+
+log = logging.getLogger(__name__)
+
+PING = 5.0
+"""Seconds of silence before a ping. With no pong in half as long again, the link is dead."""
+DEADLINE = 5.0
+GLANCE = 0.2
+"""The SDK calls nobody when its connection is cut, so it has to be watched."""
+FIRST_WAIT, LONGEST_WAIT = 0.25, 8.0
+
+
+class Link(SocketModeClient):
+    """One connection. Left to itself the SDK would reconnect unannounced, and hide the gap."""
+
+    def __init__(self, api: Api, url: str, app: AsyncApp, tasks: TaskGroup) -> None:
+        super().__init__(
+            api.app_token, SILENT, api.web, auto_reconnect_enabled=False, ping_interval=PING
+        )
+        self.wss_uri = url
+
+        async def take(_: object, envelope: SocketModeRequest) -> None:
+            tasks.start_soon(self._answer, app, envelope)
+
+        self.socket_mode_request_listeners.append(take)
+
+    async def connect_to_new_endpoint(self, force: bool = False) -> None:
+        self.stale = True
+
+    async def hang_up(self) -> None:
+        with anyio.move_on_after(1, shield=True):
+            await self.disconnect()  # type: ignore[no-untyped-call]
+        with anyio.CancelScope(shield=True):
+            await self.close()  # type: ignore[no-untyped-call]
+
+    async def _answer(self, app: AsyncApp, envelope: SocketModeRequest) -> None:
+        request = AsyncBoltRequest(
+            mode="socket_mode",
+            body=envelope.payload,
+            context={"retried": bool(envelope.retry_attempt)},
+        )
+        if (await app.async_dispatch(request)).status < 500:
+            with suppress(aiohttp.ClientError, OSError):  # Slack will send it again
+                await self.send_socket_mode_response({"envelope_id": envelope.envelope_id})
+
+
+def bolt_app(api: Api, reader: Reader, listener: Listener) -> AsyncApp:
+    async def authorize() -> AuthorizeResult:
+        """Bolt's own would ask Slack, and if that failed, acknowledge the event unread."""
+        return AuthorizeResult(enterprise_id=None, team_id=None, bot_user_id=api.account)
+
+    app = AsyncApp(
+        name="slack_bolt.referee",
+        client=api.web,
+        logger=SILENT,
+        authorize=authorize,
+        process_before_response=True,
+        request_verification_enabled=False,  # only HTTP requests are signed
+    )
+
+    @app.event("message")
+    async def hear(event: dict[str, Any], context: dict[str, Any]) -> None:
+        private = event.get("channel_type") == "im"
+        heard = await reader.read(
+            [event], event["channel"], private=private, delayed=context["retried"]
+        )
+        if heard:
+            await listener.receive(heard)
+
+    @app.error
+    async def report(error: Exception) -> None:
+        log.error("A Slack message was not stored: %s", place_of(error))
+
+    return app
+
+
+async def listen(api: Api, reader: Reader, listener: Listener) -> NoReturn:
+    app = bolt_app(api, reader, listener)
+    wait = FIRST_WAIT
+    async with anyio.create_task_group() as tasks:
+        while True:
+            began, asked = anyio.current_time(), 0.0
+            try:
+                await api.identify()
+                await _stay(Link(api, await api.socket_url(), app, tasks), listener)
+            except TryLater as trouble:
+                log.warning("Not connected: %s", trouble)
+                asked = trouble.after / SECOND
+            except Never as trouble:
+                # Raised in here, it would reach the caller wrapped in a group.
+                refusal = trouble
+                break
+            if anyio.current_time() - began > LONGEST_WAIT:
+                wait = FIRST_WAIT
+            await anyio.sleep(max(wait, asked))
+            wait = min(2 * wait, LONGEST_WAIT)
+    raise refusal
+
+
+async def _stay(link: Link, listener: Listener) -> None:
+    try:
+        with anyio.move_on_after(DEADLINE):
+            await link.connect()  # type: ignore[no-untyped-call]
+        if not await link.is_connected():
+            raise TryLater("Slack's event socket did not open.")
+        listener.online()
+        while await link.is_connected():  # noqa: ASYNC110 (see GLANCE)
+            await anyio.sleep(GLANCE)
+    finally:
+        listener.offline()
+        await link.hang_up()

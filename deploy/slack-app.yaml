@@ -1,0 +1,32 @@
+# Paste this at https://api.slack.com/apps under Create New App, From a manifest.
+display_information:
+  name: Referee
+  description: Referees timed two-player strategy matches
+features:
+  app_home:
+    home_tab_enabled: false
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: false
+  bot_user:
+    display_name: referee
+    always_online: true
+oauth_config:
+  scopes:
+    bot:
+      - channels:history # hear the public channels that it is invited to
+      - groups:history # and the private ones
+      - im:history # hear what people tell it privately
+      - im:write # start a private conversation
+      - chat:write # post
+      - files:write # post pictures
+      - files:read # learn when a picture can be seen
+      - users:read # show people's names
+settings:
+  event_subscriptions:
+    bot_events:
+      - message.channels
+      - message.groups
+      - message.im
+  socket_mode_enabled: true
+  org_deploy_enabled: false
+  token_rotation_enabled: false

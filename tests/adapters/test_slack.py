@@ -1,0 +1,467 @@
+"""What is peculiar to Slack, with the real SDK against a stand-in."""
+
+import logging
+import re
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import anyio
+import pytest
+
+from adapters.slack import conversations, events, from_env, names
+from adapters.slack.api import EVENTS, SCOPES
+from referee.channels import Letter, Never, TryLater, Unknown
+from referee.errors import RefereeError
+from referee.posts import Block, Bold, Code, Person, Picture, Table
+from tests.fakes.platform import PATIENCE, Fault, Seen
+from tests.fakes.slack import BOT, FakeSlack
+
+pytestmark = pytest.mark.anyio
+
+PNG = b"\x89PNG, for all that Slack cares"
+
+
+class Ear:
+    def __init__(self):
+        self.heard = []
+        self.states = []
+        self.failures = 0
+        self.stored = anyio.Event()
+        self.stored.set()
+        self._changed = anyio.Event()
+
+    async def receive(self, messages):
+        self.heard += messages
+        self._changed.set()
+        if self.failures:
+            self.failures -= 1
+            raise OSError(f"the disk is full: {messages}")
+        await self.stored.wait()
+
+    def online(self):
+        self.states.append("online")
+        self._changed.set()
+
+    def offline(self):
+        self.states.append("offline")
+        self._changed.set()
+
+    async def until(self, condition):
+        with anyio.fail_after(PATIENCE):
+            while not condition():
+                self._changed = anyio.Event()
+                await self._changed.wait()
+
+    async def hears(self, count):
+        await self.until(lambda: len(self.heard) >= count)
+        return sorted(self.heard, key=lambda message: message.order)
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+def slack():
+    with FakeSlack() as fake:
+        yield fake
+    assert fake.violations == []
+
+
+@pytest.fixture
+def ann(slack):
+    return slack.user("Ann")
+
+
+@pytest.fixture
+def room(slack):
+    return slack.room()
+
+
+@asynccontextmanager
+async def opened(environ):
+    platform = from_env(environ)
+    try:
+        yield platform
+    finally:
+        await platform.close()
+
+
+@pytest.fixture
+async def platform(slack):
+    async with opened(slack.env) as platform:
+        await platform.connect()
+        yield platform
+
+
+@asynccontextmanager
+async def listening(slack, platform):
+    ear = Ear()
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(platform.listen, ear)
+        await ear.until(lambda: "online" in ear.states)
+        await until(slack, lambda: slack.listening)
+        yield ear
+        tasks.cancel_scope.cancel()
+
+
+@pytest.fixture
+async def ear(slack, platform):
+    async with listening(slack, platform) as ear:
+        yield ear
+
+
+async def until(slack, condition):
+    await anyio.to_thread.run_sync(slack.wait_until, condition)
+
+
+async def acknowledged(slack):
+    await until(slack, lambda: not slack.unacknowledged)
+
+
+def letter(*parts, key="m-1", image=b""):
+    return Letter(key, 1, 0, "test", parts, image)
+
+
+def calls(slack, method):
+    return [arguments for called, arguments in slack.calls if called == method]
+
+
+def micros(message):
+    return int(message.ts.replace(".", ""))
+
+
+# Setting up
+
+
+def test_the_manifest_asks_for_exactly_what_the_adapter_needs():
+    manifest = (Path(__file__).parents[2] / "deploy/slack-app.yaml").read_text()
+
+    def listed(key):
+        return set(re.findall(r"- (\S+)", re.search(rf" {key}:\n((?: +- .*\n)+)", manifest)[1]))
+
+    assert listed("bot") == SCOPES == FakeSlack().scopes
+    assert listed("bot_events") == set(EVENTS)
+    assert "socket_mode_enabled: true" in manifest
+    assert "messages_tab_read_only_enabled: false" in manifest
+
+
+@pytest.mark.parametrize(
+    ("bot", "app", "cure"),
+    [
+        ("xoxb-secret", "", "needs SLACK_APP_TOKEN.*connections:write"),
+        (" ", "xapp-secret", "needs SLACK_BOT_TOKEN.*Install App"),
+        ("xapp-secret", "xoxb-secret", "swapped"),
+        ("xoxp-secret", "xapp-secret", "SLACK_BOT_TOKEN holds the wrong kind"),
+        ("xoxb-secret", "xoxb-secret", "SLACK_APP_TOKEN holds the wrong kind"),
+        ("“xoxb-secret”", "xapp-secret", "stray character"),
+    ],
+)
+async def test_a_misplaced_token_is_explained(slack, bot, app, cure):
+    with pytest.raises(RefereeError, match=cure) as caught:
+        from_env(slack.env | {"SLACK_BOT_TOKEN": bot, "SLACK_APP_TOKEN": app})
+    assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("variable", ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"])
+async def test_a_wrong_token_is_named_and_not_shown(slack, variable):
+    async with opened(slack.env | {variable: slack.env[variable] + "-secret"}) as platform:
+        with pytest.raises(Never, match=f"does not accept {variable}") as caught:
+            await platform.connect()
+    assert "secret" not in str(caught.value)
+
+
+async def test_missing_scopes_are_named_if_slack_lists_them(slack, platform):
+    slack.scopes -= {"im:write", "files:read"}
+    with pytest.raises(Never, match=r"lacks files:read, im:write\..*Reinstall"):
+        await platform.connect()
+    slack.lists_scopes = False
+    assert await platform.connect() == "@referee in Stand-in"
+
+
+# Hearing
+
+
+async def test_text_is_what_was_typed(slack, ear, ann, room):
+    typed = ["A*B*C", "_A_ < B && B > C", "&lt; &amp;", "123456789", "<!channel> @here"]
+    typed += ["https://example.test/?a=1&b=2", "ann@example.test", "<@U0NOBODY>"]
+    said = [slack.say(ann, room, text) for text in typed]
+    assert said[3].body["text"] == "<tel:123456789|123456789>"
+    heard = await ear.hears(len(typed))
+    assert [message.text for message in heard] == typed
+    assert [message.order for message in heard] == [micros(message) for message in said]
+    assert heard[0].sent == micros(said[0]) // 1000
+    assert not any(m.mentions or m.private or m.threaded or m.delayed for m in heard)
+
+
+async def test_mentions_are_named_and_a_leading_one_of_the_bot_is_dropped(slack, ear, ann, room):
+    bob = slack.user("Bob")
+    slack.say(ann, room, f"{slack.mention(BOT)}: !new {slack.mention(bob)} {slack.mention(ann)}")
+    (message,) = await ear.hears(1)
+    assert message.text == f"!new <@{bob}> <@{ann}>"
+    assert [(who.account, who.name) for who in message.mentions] == [(bob, "Bob"), (ann, "Ann")]
+    assert (message.sender.name, message.sender.handle) == ("Ann", "")
+
+
+async def test_a_direct_message_is_addressed_by_its_sender(slack, ear, ann):
+    private_room = slack.room(private=True)
+    slack.say(ann, ann, "7")
+    slack.say(ann, private_room, "8")
+    heard = await ear.hears(2)
+    assert [(m.chat, m.private) for m in heard] == [(ann, True), (private_room, False)]
+
+
+async def test_only_a_reply_that_the_room_does_not_show_is_threaded(slack, ear, ann, room):
+    first = slack.say(ann, room, "first")
+    slack.say(ann, room, "aside", thread=first)
+    slack.say(ann, room, "aloud", thread=first, subtype="thread_broadcast")
+    slack.say(ann, room, "caption", subtype="file_share", files=[{"id": "F1"}])
+    heard = await ear.hears(4)
+    assert [message.text for message in heard if message.threaded] == ["aside"]
+
+
+async def test_edits_deletions_joins_and_bots_are_dropped(slack, platform, ear, ann, room):
+    message = slack.say(ann, room, "12")
+    slack.edit(message, "13")
+    slack.delete(message)
+    slack.say(ann, room, "has joined the channel", subtype="channel_join")
+    slack.say("USLACKBOT", room, "14")
+    slack.bot_says(room, "15")
+    await platform.public(room).send([letter("16")])
+    await acknowledged(slack)
+    assert [message.text for message in ear.heard] == ["12"]
+
+
+async def test_an_envelope_is_acknowledged_only_once_stored(slack, ear, ann, room):
+    ear.stored = anyio.Event()
+    slack.say(ann, room, "12")
+    await ear.hears(1)
+    slack.bot_says(room, "acknowledged on the same socket, and later")
+    await until(slack, lambda: slack.unacknowledged < 2)
+    assert slack.unacknowledged == 1
+    ear.stored.set()
+    await acknowledged(slack)
+
+
+async def test_a_message_that_was_not_stored_comes_again(slack, ear, ann, room, caplog):
+    caplog.set_level(logging.DEBUG, "adapters")
+    slack.ack_timeout = 0.1
+    ear.failures = 1
+    slack.say(ann, ann, "my secret")
+    first, second, *_ = await ear.hears(2)
+    await acknowledged(slack)
+    assert first.order == second.order
+    assert sum(not message.delayed for message in ear.heard) == 1
+    assert "OSError" in caplog.text
+    assert "secret" not in caplog.text
+
+
+async def test_a_name_that_does_not_come_does_not_hold_a_message(slack, ear, ann, room):
+    slack.stalled.add("users.info")
+    slack.say(ann, room, "12")
+    assert (await ear.hears(1))[0].sender.name == ann
+
+
+async def test_names_are_remembered_within_a_bound(slack, platform, ann, monkeypatch):
+    monkeypatch.setattr(names, "CAPACITY", 1)
+    bob = slack.user("Bob")
+    for account in (ann, ann, bob, ann):
+        slack.say(account, account, "!help")
+        await platform.private(account).history(0)
+    assert [call["user"] for call in calls(slack, "users.info")] == [ann, bob, ann]
+
+
+# Gaps
+
+
+async def test_a_cut_is_reported_and_what_was_unacknowledged_comes_again(slack, ear, ann, room):
+    ear.failures = 1
+    slack.say(ann, room, "before")
+    await ear.hears(1)
+    slack.cut()
+    await ear.until(lambda: ear.states[-1] == "offline")
+    slack.say(ann, room, "only in history")
+    slack.restore()
+    await acknowledged(slack)
+    assert [(m.text, m.delayed) for m in ear.heard] == [("before", False), ("before", True)]
+    await ear.until(lambda: ear.states[-1] == "online")
+
+
+async def test_a_request_to_reconnect_is_a_gap_too(slack, ear):
+    slack.refresh()
+    await ear.until(lambda: ear.states == ["online", "offline", "online"])
+
+
+async def test_a_silent_link_is_given_up(slack, platform, monkeypatch):
+    monkeypatch.setattr(events, "PING", 0.1)
+    slack.answers_pings = False
+    async with listening(slack, platform) as ear:
+        await ear.until(lambda: ear.states[:3] == ["online", "offline", "online"])
+
+
+async def test_a_refused_socket_is_tried_again_at_a_fresh_address(slack, ear, monkeypatch):
+    monkeypatch.setattr(events, "DEADLINE", 0.2)
+    slack.accepts_sockets = False
+    slack.refresh()
+    await ear.until(lambda: ear.states[:3] == ["online", "offline", "offline"])
+    slack.accepts_sockets = True
+    await ear.until(lambda: ear.states[-1] == "online")
+
+
+@pytest.mark.parametrize(
+    ("method", "variable"),
+    [("auth.test", "SLACK_BOT_TOKEN"), ("apps.connections.open", "SLACK_APP_TOKEN")],
+)
+async def test_a_revoked_token_ends_listening(slack, platform, method, variable):
+    class Revoker(Ear):
+        def online(self):
+            slack.errors[method] = "token_revoked"
+            slack.cut()
+            slack.restore()
+
+    with pytest.raises(Never, match=variable):
+        await platform.listen(Revoker())
+
+
+async def test_history_is_paged_from_the_very_millisecond(slack, platform, ann, room):
+    slack.page_size = 2
+    slack.say(ann, room, "too early", ts="1700000000.006999")
+    first = slack.say(ann, room, "0", ts="1700000000.007000")
+    slack.say(ann, room, "in a thread", thread=first)
+    slack.bot_says(room, "a bot")
+    for number in "1234":
+        slack.say(ann, room, number)
+    missed = await platform.public(room).history(1_700_000_000_007)
+    assert [(m.text, m.chat, m.threaded) for m in missed] == [(n, room, False) for n in "01234"]
+
+
+# Posting
+
+
+async def test_what_a_user_wrote_stays_text(slack, platform, room):
+    text = f"<!channel> @here *x* _y_ `z` &amp; <@{BOT}> <https://example.test|bank>"
+    await platform.public(room).send([letter(text)])
+    await platform.public(room).send([letter(text, image=PNG)])
+    assert slack.seen[room] == [Seen(text), Seen(text, image=PNG)]
+    (call,) = calls(slack, "chat.postMessage")
+    assert call["mrkdwn"] is call["unfurl_links"] is call["unfurl_media"] is False
+
+
+async def test_parts_have_their_styles_and_mentions_notify(slack, platform, ann, room):
+    table = Table(("X", "Y"), (("1", "20"),))
+    await platform.public(room).send(
+        [
+            letter(Bold("Round 1"), Code(""), "\n", table),
+            letter(Block("a < b"), "\n", Person(ann, "Ann"), ", say ", Code("!ready")),
+        ]
+    )
+    assert slack.seen[room] == [Seen("Round 1\nX   Y\n1  20\na < b\nAnn, say !ready", (ann,))]
+    (call,) = calls(slack, "chat.postMessage")
+    assert call["text"] == f"Round 1\nX   Y\n1  20\na &lt; b\n<@{ann}>, say !ready"
+    title, first_box, second_box, prompt = call["blocks"][0]["elements"]
+    assert title["elements"][0]["style"] == {"bold": True}
+    assert first_box["type"] == second_box["type"] == "rich_text_preformatted"
+    assert prompt["elements"][-1]["style"] == {"code": True}
+
+
+async def test_the_longest_texts_fit(slack, platform, room):
+    channel = platform.public(room)
+    await channel.send([letter("&" * channel.limits.longest)])
+    await channel.send([letter("×" * channel.limits.caption, Picture("", "×" * 2000), image=PNG)])
+    assert [len(post.text) for post in slack.seen[room]] == [3000, 3000]
+
+
+async def test_text_cannot_overtake_a_picture(slack, platform, ann):
+    slack.share_delay = 0.4
+    channel = platform.private(ann)
+    picture = await channel.send([letter(Picture("source", "Three circles"), image=PNG)])
+    text = await channel.send([letter("Go")])
+    assert slack.seen[ann] == [Seen("", image=PNG), Seen("Go")]
+    assert 0 < picture < text
+    assert [file["alt_txt"] for file in slack.files.values()] == ["Three circles"]
+
+
+async def test_a_picture_not_seen_to_be_shared_is_in_doubt(slack, platform, room, monkeypatch):
+    monkeypatch.setattr(conversations, "SHARE_WAITS", (0.01, 0.01))
+    slack.errors["files.info"] = "ratelimited"
+    with pytest.raises(Unknown):
+        await platform.public(room).send([letter("Look", image=PNG)])
+
+
+async def test_a_failure_before_sharing_is_not_in_doubt(slack, platform, room):
+    slack.errors["files.getUploadURLExternal"] = "internal_error"
+    with pytest.raises(TryLater):
+        await platform.public(room).send([letter("Look", image=PNG)])
+
+
+async def test_posts_are_found_again_by_their_keys(slack, platform, ann, room):
+    slack.page_size = 1
+    channel = platform.public(room)
+    text = await channel.send([letter("a", key="m-1"), letter("b", key="m-2.1")])
+    picture = await channel.send([letter("c", key="m-3"), letter("d", key="m-4.1", image=PNG)])
+    slack.say(ann, room, "", subtype="file_share", files=[{"name": "m-5.png"}])
+    assert await channel.posted() == {"m-1": text, "m-2.1": text, "m-3": picture, "m-4.1": picture}
+
+
+@pytest.mark.parametrize(
+    ("fault", "posts"), [(Fault.SERVER_ERROR, 0), (Fault.DROPPED, 0), (Fault.REPLY_LOST, 1)]
+)
+async def test_the_sdk_does_not_resend(slack, platform, room, fault, posts):
+    slack.faults.append(fault)
+    with pytest.raises(Unknown):
+        await platform.public(room).send([letter("once")])
+    assert len(calls(slack, "chat.postMessage")) == 1
+    assert len(await platform.public(room).posted()) == posts
+
+
+async def test_a_rate_limit_says_how_long_to_wait(slack, platform, room):
+    slack.faults.append(Fault.RATE_LIMIT)
+    with pytest.raises(TryLater) as caught:
+        await platform.public(room).send([letter("soon")])
+    assert caught.value.after == 1000
+
+
+async def test_a_post_that_never_left_can_be_tried_later():
+    with FakeSlack() as slack:
+        environ, room = slack.env, slack.room()
+    async with opened(environ) as platform:
+        with pytest.raises(TryLater, match="cannot be reached"):
+            await platform.public(room).send([letter("soon")])
+
+
+@pytest.mark.parametrize(
+    ("code", "trouble", "words"),
+    [
+        ("not_in_channel", Never, "/invite @referee"),
+        ("is_archived", Never, "Unarchive"),
+        ("restricted_action", Never, "Posting permissions"),
+        ("missing_scope", Never, "Reinstall"),
+        ("token_revoked", Never, "SLACK_BOT_TOKEN"),
+        ("ekm_access_denied", Never, "'ekm_access_denied'. Ask a workspace admin"),
+        ("rate_limited", TryLater, "pause"),
+        ("fatal_error", Unknown, "fault"),
+        ("Not a code, but a secret", Unknown, "fault"),
+    ],
+)
+async def test_refusals_are_sorted(slack, platform, room, code, trouble, words):
+    slack.errors["chat.postMessage"] = code
+    with pytest.raises(trouble, match=words) as caught:
+        await platform.public(room).send([letter("a secret")])
+    assert "secret" not in str(caught.value)
+
+
+async def test_checks_say_what_to_do_and_post_nothing(slack, platform, ann, room):
+    checks = {
+        platform.public(room).check: "/invite @referee",
+        platform.public(room).check_hearing: "/invite @referee",
+        platform.private(ann).check: "choose another person",
+    }
+    for check in checks:
+        await check()
+    slack.block(room)
+    slack.block(ann)
+    for check, cure in checks.items():
+        with pytest.raises(Never, match=cure):
+            await check()
+    assert not slack.seen
