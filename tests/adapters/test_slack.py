@@ -235,11 +235,11 @@ async def test_edits_deletions_joins_and_bots_are_dropped(slack, platform, ear, 
 
 async def test_an_envelope_is_acknowledged_only_once_stored(slack, ear, ann, room):
     ear.stored = anyio.Event()
-    slack.say(ann, room, "12")
+    move = slack.say(ann, room, "12")
     await ear.hears(1)
-    slack.bot_says(room, "acknowledged on the same socket, and later")
-    await until(slack, lambda: slack.unacknowledged < 2)
-    assert slack.unacknowledged == 1
+    later = slack.bot_says(room, "an early acknowledgement would come before this one's")
+    await until(slack, lambda: not slack.is_unacknowledged(later))
+    assert slack.is_unacknowledged(move)
     ear.stored.set()
     await acknowledged(slack)
 

@@ -119,6 +119,9 @@ class FakeSlack(FakePlatform):
     def unacknowledged(self):
         return len(self._pending)
 
+    def is_unacknowledged(self, message):
+        return any(event.payload["event"]["ts"] == message.ts for event in self._pending)
+
     def user(self, name):
         with self.changed:
             account = self._new_id("U")
