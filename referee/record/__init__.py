@@ -1,0 +1,1 @@
+"""The record of a match: for reading, and for proving that it was fair."""
