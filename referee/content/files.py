@@ -3,8 +3,12 @@
 import codecs
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from io import BytesIO
 from pathlib import Path
+from typing import TypeAlias
+
+from attrs import field, frozen
 
 from referee.errors import RefereeError, quoted
 
@@ -12,9 +16,22 @@ LARGEST_TEXT = 2 * 2**20
 _OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gbk", "cp949", "cp950"]
 
 
-def read_bytes(path: Path, largest: int) -> bytes:
+@frozen
+class Upload:
+    """A pack that came through chat. No name in it is ever looked up in the file system."""
+
+    name: str
+    data: bytes = field(repr=False)
+    pictures: Mapping[str, bytes] = field(factory=dict, repr=False)
+    """Photos sent after it, by upper-case letter or `EXAMPLE`. Each is that row's image."""
+
+
+Source: TypeAlias = Path | Upload
+
+
+def read_bytes(path: Source, largest: int) -> bytes:
     try:
-        with path.open("rb") as file:
+        with BytesIO(path.data) if isinstance(path, Upload) else path.open("rb") as file:
             data = file.read(largest + 1)
     except OSError as error:
         raise RefereeError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -23,7 +40,7 @@ def read_bytes(path: Path, largest: int) -> bytes:
     return data
 
 
-def read_text(path: Path, warn: Callable[[str], None]) -> str:
+def read_text(path: Source, warn: Callable[[str], None]) -> str:
     data = read_bytes(path, LARGEST_TEXT)
     encoding = _unicode_encoding(data)
     text = data.decode(encoding or _guess_encoding(data), errors="replace")

@@ -3,18 +3,26 @@
 from io import BytesIO
 from pathlib import Path
 
-from referee.content.files import read_bytes
+from referee.content.files import Source, Upload, read_bytes
 from referee.errors import RefereeError, quoted
 
 LARGEST = 4 * 2**20
 LONGEST_SIDE = 5000
 
 
-def load(folder: Path, name: str) -> bytes:
-    """The picture with this name in or under a folder, as PNG or JPEG."""
+def load(pack: Source, name: str, letter: str) -> bytes:
+    """A row's picture, if it has one, as PNG or JPEG."""
     from PIL import Image
 
-    path = _find(folder, name)
+    path: Source
+    if isinstance(pack, Upload) and letter in pack.pictures:
+        path = Upload(f"The photo for {letter}", pack.pictures[letter])
+    elif not name:
+        return b""
+    elif isinstance(pack, Upload):
+        raise RefereeError(f"{quoted(name)} has not come. Send it as a photo captioned {letter}.")
+    else:
+        path = _find(pack.parent, name)
     data = read_bytes(path, LARGEST)
     try:
         with Image.open(BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP")) as image:

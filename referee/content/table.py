@@ -6,12 +6,11 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
-from pathlib import Path
 
 from attrs import Factory, define, frozen
 
 from referee.content import numbers
-from referee.content.files import read_text
+from referee.content.files import Source, read_text
 from referee.errors import RefereeError, quoted
 
 MOST_ROWS = 1000
@@ -84,7 +83,7 @@ class Row:
 
 
 def read_rows(
-    path: Path, columns: Sequence[str], needed: Sequence[str], faults: Faults
+    path: Source, columns: Sequence[str], needed: Sequence[str], faults: Faults
 ) -> list[Row]:
     """The rows under the header, which is the first row to name every `needed` column."""
     text = read_text(path, faults.warn)
@@ -101,7 +100,13 @@ def read_rows(
     )
 
 
-def read_grid(path: Path, expected: int, faults: Faults) -> list[Row]:
+def has_header(path: Source, needed: Sequence[str]) -> bool:
+    text = read_text(path, lambda warning: None)
+    rows = (cells for separator in SEPARATORS for _, cells in _grid(text, separator, path))
+    return any(set(needed) <= {_column(cell, needed) for cell in cells} for cells in rows)
+
+
+def read_grid(path: Source, expected: int, faults: Faults) -> list[Row]:
     """The rows of a table of numbers, with columns named 1, 2, 3. A title is left out."""
     text = read_text(path, faults.warn)
 
@@ -166,7 +171,7 @@ def _key(cell: str) -> str:
 
 
 def _grid(
-    text: str, separator: str, path: Path, *, strict: bool = False
+    text: str, separator: str, path: Source, *, strict: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, numbered as a spreadsheet numbers them."""
     reader = csv.reader(

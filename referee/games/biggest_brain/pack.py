@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
 from referee.content import images
-from referee.content.table import Faults, Row, read_grid, read_rows
+from referee.content.files import Source
+from referee.content.table import Faults, Row, has_header, read_grid, read_rows
 from referee.errors import RefereeError, quoted
 from referee.games.biggest_brain.board import SPOTS
 from referee.games.biggest_brain.puzzle import Puzzle
@@ -15,12 +15,23 @@ COLUMNS = ("letter", "puzzle", "image", "answer")
 EXAMPLE = "EXAMPLE"
 
 
+def recognises(source: Source) -> bool:
+    return any(has_header(source, ("answer", column)) for column in ("puzzle", "image", "letter"))
+
+
+def own_board(
+    source: Source, settings: Settings, warn: Callable[[str], None]
+) -> tuple[int, ...] | None:
+    """The board that came with the puzzles, if one did."""
+    return None
+
+
 def load_puzzles(
-    path: Path, warn: Callable[[str], None]
+    source: Source, warn: Callable[[str], None]
 ) -> tuple[tuple[Puzzle, ...], Puzzle | None]:
     """A to T, and the example if there is one."""
-    faults = Faults(path.name, warn)
-    rows = read_rows(path, COLUMNS, ("answer",), faults)
+    faults = Faults(source.name, warn)
+    rows = read_rows(source, COLUMNS, ("answer",), faults)
     puzzles: dict[str, Puzzle] = {}
     for row in rows:
         in_order = len(puzzles.keys() - {EXAMPLE})
@@ -32,32 +43,31 @@ def load_puzzles(
         elif letter in puzzles:
             row.fault("letter", f"an earlier row is {letter} too. Give each letter one row.")
         else:
-            puzzles[letter] = _puzzle(row, path.parent, is_example=letter == EXAMPLE)
+            puzzles[letter] = _puzzle(row, source, letter)
     if missing := [letter for letter in LETTERS if letter not in puzzles]:
         faults.add(f"a pack needs puzzles A to T. Add {', '.join(missing)}.")
     faults.raise_any()
     return tuple(puzzles[letter] for letter in LETTERS), puzzles.get(EXAMPLE)
 
 
-def _puzzle(row: Row, folder: Path, *, is_example: bool) -> Puzzle:
+def _puzzle(row: Row, source: Source, letter: str) -> Puzzle:
     text, answer, image = row.text("puzzle"), row.exact("answer"), b""
-    if is_example:
+    if letter == EXAMPLE:
         text += "" if answer is None else f"\n(The answer is {answer}.)"
     elif not row.cells.get("answer"):
         row.fault("answer", "a puzzle needs a number for its answer.")
-    if not row.cells.get("puzzle") and not row.cells.get("image"):
-        row.fault("puzzle", "a puzzle needs a text, an image or both.")
     try:
-        if name := row.text("image"):
-            image = images.load(folder, name)
+        image = images.load(source, row.text("image"), letter)
+        if not row.cells.get("puzzle") and not image:
+            row.fault("puzzle", "a puzzle needs a text, an image or both.")
     except RefereeError as error:
         row.fault("image", str(error))
     return Puzzle(text, answer or 0, image=image)
 
 
-def load_board(path: Path, settings: Settings, warn: Callable[[str], None]) -> tuple[int, ...]:
-    faults = Faults(path.name, warn)
-    cells = [(row, column) for row in read_grid(path, len(SPOTS), faults) for column in row.cells]
+def load_board(source: Source, settings: Settings, warn: Callable[[str], None]) -> tuple[int, ...]:
+    faults = Faults(source.name, warn)
+    cells = [(row, column) for row in read_grid(source, len(SPOTS), faults) for column in row.cells]
     numbers = [row.whole(column) for row, column in cells]
     seen: Counter[int] = Counter()
     for (row, column), number in zip(cells, numbers, strict=True):

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 from itertools import islice
-from pathlib import Path
 from random import Random
 
 from attrs import evolve
 
 from referee.content import formula, numbers
-from referee.content.table import Faults, Row, read_rows
+from referee.content.files import Source
+from referee.content.table import Faults, Row, has_header, read_rows
 from referee.errors import quoted
 from referee.games.mystery_sign.model import Pair, Round
 from referee.games.mystery_sign.settings import Settings
@@ -20,11 +20,19 @@ COLUMNS = ("x", "y", "formula", "answer", "rule", "hint 1", "hint 2", "min", "ma
 MOST_EXAMPLES = 10
 
 
+def recognises(source: Source) -> bool:
+    return has_header(source, ("x", "y"))
+
+
+def count_rounds(source: Source) -> int:
+    return len(read_rows(source, COLUMNS, ("x", "y"), Faults(source.name, lambda warning: None)))
+
+
 def load(
-    path: Path, settings: Settings, random: Random, warn: Callable[[str], None]
+    source: Source, settings: Settings, random: Random, warn: Callable[[str], None]
 ) -> tuple[Round, ...]:
-    faults = Faults(path.name, warn)
-    rows = read_rows(path, COLUMNS, ("x", "y"), faults)
+    faults = Faults(source.name, warn)
+    rows = read_rows(source, COLUMNS, ("x", "y"), faults)
     rounds = [_round(row, settings, random) for row in rows]
     if not rows and not faults.found:
         faults.add("it has no rounds. Write one in each row under the header.")
