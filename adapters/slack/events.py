@@ -36,10 +36,16 @@ class Link(SocketModeClient):
             api.app_token, SILENT, api.web, auto_reconnect_enabled=False, ping_interval=PING
         )
         self.wss_uri = url
+        self.greeted = anyio.Event()
+
+        async def notice(_: object, frame: dict[str, Any], raw: str | None) -> None:
+            if frame.get("type") == "hello":
+                self.greeted.set()
 
         async def take(_: object, envelope: SocketModeRequest) -> None:
             tasks.start_soon(self._answer, app, envelope)
 
+        self.message_listeners.append(notice)
         self.socket_mode_request_listeners.append(take)
 
     async def connect_to_new_endpoint(self, force: bool = False) -> None:
@@ -119,6 +125,7 @@ async def _stay(link: Link, listener: Listener) -> None:
     try:
         with anyio.move_on_after(DEADLINE):
             await link.connect()  # type: ignore[no-untyped-call]
+            await link.greeted.wait()  # until then, Slack may not be sending events here
         if not await link.is_connected():
             raise TryLater("Slack's event socket did not open.")
         listener.online()

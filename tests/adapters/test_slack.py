@@ -96,19 +96,18 @@ async def platform(slack):
 
 
 @asynccontextmanager
-async def listening(slack, platform):
+async def listening(platform):
     ear = Ear()
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(platform.listen, ear)
         await ear.until(lambda: "online" in ear.states)
-        await until(slack, lambda: slack.listening)
         yield ear
         tasks.cancel_scope.cancel()
 
 
 @pytest.fixture
-async def ear(slack, platform):
-    async with listening(slack, platform) as ear:
+async def ear(platform):
+    async with listening(platform) as ear:
         yield ear
 
 
@@ -296,7 +295,7 @@ async def test_a_request_to_reconnect_is_a_gap_too(slack, ear):
 async def test_a_silent_link_is_given_up(slack, platform, monkeypatch):
     monkeypatch.setattr(events, "PING", 0.1)
     slack.answers_pings = False
-    async with listening(slack, platform) as ear:
+    async with listening(platform) as ear:
         await ear.until(lambda: ear.states[:3] == ["online", "offline", "online"])
 
 

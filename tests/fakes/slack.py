@@ -315,6 +315,7 @@ class FakeSlack(FakePlatform):
         socket = web.WebSocketResponse(autoping=False)
         try:
             await socket.prepare(request)
+            await asyncio.sleep(0.02)  # a socket is open before it is ready, which `hello` says
             with self.changed:
                 self._sockets.append(socket)
                 self._push(socket, {"type": "hello", "num_connections": len(self._sockets)})
