@@ -1,0 +1,34 @@
+"""The connection that the poller and the chats share."""
+
+import logging
+
+from telegram import Bot, User
+from telegram.request import HTTPXRequest
+
+from adapters.telegram.errors import sorting_failures
+from referee.channels import Listener, TryLater, Unknown
+
+
+class Client:
+    listener: Listener | None = None
+
+    def __init__(self, token: str, url: str) -> None:
+        # Both log addresses, which hold the token, and the SDK logs whole messages too.
+        for library in ("httpx", "telegram"):
+            logging.getLogger(library).setLevel(logging.CRITICAL)
+        # A post that times out may be repeated, so it gets much longer than the SDK's 5 seconds.
+        self._http = HTTPXRequest(read_timeout=20, write_timeout=20, media_write_timeout=60)
+        self._me: User | None = None
+        self.bot = Bot(token, f"{url}/bot", request=self._http, get_updates_request=self._http)
+
+    async def me(self, *, fresh: bool = False) -> User:
+        if fresh or not self._me:
+            try:
+                with sorting_failures():
+                    self._me = await self.bot.get_me()
+            except Unknown as trouble:
+                raise TryLater(str(trouble)) from None
+        return self._me
+
+    async def close(self) -> None:
+        await self._http.shutdown()

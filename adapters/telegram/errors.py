@@ -1,0 +1,63 @@
+"""Sorts the SDK's failures. Their words are never passed on: they can quote a token or a post."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+import httpx
+from telegram.error import BadRequest, ChatMigrated, Conflict, Forbidden, InvalidToken, RetryAfter
+
+from referee.channels import Never, TryLater, Unknown
+from referee.posts import SECOND
+
+TOKEN_CURE = (
+    "In Telegram, send /token to @BotFather and copy the whole token into TELEGRAM_BOT_TOKEN."
+)
+_BEFORE_SENDING = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+
+
+class Contested(TryLater):
+    """Another program asked for this bot's messages."""
+
+
+class Migrated(TryLater):
+    def __init__(self, chat: int) -> None:
+        super().__init__("The group has become a supergroup.")
+        self.chat = chat
+
+
+@contextmanager
+def sorting_failures(cure: Callable[[str], str | None] = lambda reason: None) -> Iterator[None]:
+    """`cure` knows what to do about a refusal, given Telegram's reason in lower case."""
+    try:
+        yield
+    except Exception as error:
+        raise _sorted(error, cure) from None
+
+
+def _sorted(error: Exception, cure: Callable[[str], str | None]) -> Exception:
+    match error:
+        case RetryAfter(retry_after=wait):
+            seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
+            return TryLater("Telegram asked for a pause.", after=round(seconds * SECOND))
+        case ChatMigrated():
+            return Migrated(error.new_chat_id)
+        case InvalidToken():
+            return Never(f"Telegram does not accept the bot's token. {TOKEN_CURE}")
+        case Conflict() if "webhook" in error.message.lower():
+            return Never(
+                "This bot has a webhook, so Telegram sends its messages to another service. "
+                "Send /newbot to @BotFather and give the referee a bot of its own."
+            )
+        case Conflict():
+            return Contested("Another program is reading this bot's messages.")
+        case BadRequest() | Forbidden():
+            return Never(
+                cure(error.message.lower())
+                or "Telegram refused. Check that the bot is in the chat and may post there."
+            )
+        case _ if isinstance(error.__cause__, _BEFORE_SENDING):
+            return TryLater("Telegram cannot be reached.")
+        case _:
+            # A 5xx too: a gateway can give up on a request that the server behind it carries out.
+            return Unknown(f"Telegram gave no clear answer ({type(error).__name__}).")

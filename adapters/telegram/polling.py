@@ -1,0 +1,106 @@
+"""Fetches updates. Asking for the next batch is what acknowledges one, so that waits for its store.
+
+The SDK's own `Updater` acknowledges updates as soon as they are in memory, and a crash loses them.
+"""
+
+import logging
+from typing import Any, NoReturn
+
+import anyio
+from telegram import User
+
+from adapters.telegram import incoming
+from adapters.telegram.client import Client
+from adapters.telegram.errors import Contested, sorting_failures
+from referee.channels import Incoming, Listener, Never, TryLater, Unknown
+from referee.errors import place_of
+from referee.posts import SECOND
+
+log = logging.getLogger(__name__)
+
+BATCH = 100
+LONG_POLL = 10
+"""Seconds. A connection that dies silently is noticed only when a poll is overdue."""
+GRACE = 5
+FIRST_PAUSE = 0.5
+"""Asked again any sooner, Telegram gives one update at a time, which would look like the last."""
+LONGEST_PAUSE = 8
+
+
+class Poller:
+    def __init__(self, client: Client, listener: Listener) -> None:
+        self._client = client
+        self._listener = listener
+        self._offset: int | None = None
+        self._started = anyio.current_time()
+        self._conflicts: list[float] = []
+
+    async def run(self) -> NoReturn:
+        pause = FIRST_PAUSE
+        while True:
+            try:
+                # Not until it is empty, which in a busy room it might never be.
+                while await self._poll(wait=0) == BATCH:
+                    pass
+                self._listener.online()
+                while True:
+                    await self._poll(wait=LONG_POLL)
+                    pause = FIRST_PAUSE
+            except (TryLater, Unknown) as trouble:
+                log.warning("%s", trouble)
+                if isinstance(trouble, Contested):
+                    self._count_conflict()
+                asked = trouble.after / SECOND if isinstance(trouble, TryLater) else 0
+            finally:
+                self._listener.offline()
+            await anyio.sleep(max(pause, asked))
+            pause = min(2 * pause, LONGEST_PAUSE)
+
+    async def _poll(self, wait: int) -> int:
+        me = await self._client.me()
+        with sorting_failures():
+            # `get_updates` fails a whole batch for one bad update. The lower case, which Telegram
+            # allows, keeps the SDK from warning us to use it.
+            updates = await self._client.bot.do_api_request(
+                "getupdates",
+                {
+                    "offset": self._offset,
+                    "limit": BATCH,
+                    "timeout": wait,
+                    "allowed_updates": incoming.KINDS,
+                },
+                read_timeout=wait + GRACE,
+            )
+            # An old offset is not kept, because ids start again at random after an idle week.
+            offset = updates[-1]["update_id"] + 1 if updates else None
+        await self._hand_over(updates, me, delayed=not wait)
+        self._offset = offset
+        return len(updates)
+
+    async def _hand_over(self, updates: list[dict[str, Any]], me: User, *, delayed: bool) -> None:
+        messages: list[Incoming] = []
+        for update in updates:
+            try:
+                event = incoming.read(update, me, delayed=delayed)
+            except Exception as error:
+                log.warning("Skipped a Telegram update that cannot be read: %s", place_of(error))
+                continue
+            if isinstance(event, incoming.Migration):
+                if messages:
+                    await self._listener.receive(messages)
+                    messages = []
+                await self._listener.readdress(event.old, event.new)
+            elif event:
+                messages.append(event)
+        if messages:
+            await self._listener.receive(messages)
+
+    def _count_conflict(self) -> None:
+        """Of two referees with one token the newcomer gives up first, so a match in play lives."""
+        now = anyio.current_time()
+        self._conflicts = [then for then in self._conflicts if now - then < 300] + [now]
+        if len(self._conflicts) >= (3 if now - self._started < 60 else 8):
+            raise Never(
+                "Another program is using this bot's token, perhaps a second referee. Stop it, or "
+                "send /revoke to @BotFather and put the new token in TELEGRAM_BOT_TOKEN."
+            ) from None

@@ -1,0 +1,544 @@
+"""A stand-in for Telegram's Bot API, and for the clients that people type into.
+
+Shapes and limits follow the API's documentation. That gives no error texts, so those follow the
+open-source Bot API server and public reports.
+"""
+
+import asyncio
+import io
+import itertools
+import json
+import math
+import re
+import socket
+import time
+from collections import defaultdict
+from contextlib import contextmanager, suppress
+
+from aiohttp import web
+from attrs import Factory, define
+from PIL import Image
+
+from tests.fakes.platform import FakePlatform, Fault, Seen
+
+BOT = {"id": 7000000001, "is_bot": True, "first_name": "Referee", "username": "referee_bot"}
+OTHER_BOT = {"id": 7000000002, "is_bot": True, "first_name": "Dice", "username": "dice_bot"}
+ANONYMOUS = {"id": 1087968824, "is_bot": True, "first_name": "Group"}
+JITTER = 0.2
+
+MARKERS = {
+    "```": "pre",
+    "`": "code",
+    "**": "bold",
+    "__": "italic",
+    "~~": "strikethrough",
+    "||": "spoiler",
+}
+MARKUP = re.compile(r"(```|`|\*\*|__|~~|\|\|)(.+?)\1|\[\]\(tg://user\?id=(\d+)\)", re.DOTALL)
+DETECTED = {
+    "mention": r"(?<!\w)@\w{4,32}\b",
+    "bot_command": r"(?<![\w/<>])/\w{1,64}(?:@\w{3,32})?(?![\w/<>])",
+    "url": r"https?://\S+|\b[\w.-]+\.(?:com|org|net|me)\b(?:/\w+)?",
+}
+OPAQUE = ("code", "pre", "text_mention", "text_link")
+
+ADMIN_RIGHTS = """be_edited manage_chat delete_messages manage_video_chats restrict_members
+    promote_members change_info invite_users post_stories edit_stories delete_stories"""
+MEMBER_RIGHTS = """send_messages send_audios send_documents send_photos send_videos send_video_notes
+    send_voice_notes send_polls send_other_messages add_web_page_previews react_to_messages edit_tag
+    change_info invite_users pin_messages manage_topics"""
+GIFTS = "unlimited_gifts limited_gifts unique_gifts premium_subscription gifts_from_channels"
+
+
+class Refusal(Exception):
+    def __init__(self, code, description, **parameters):
+        self.body = {"ok": False, "error_code": code, "description": description}
+        if parameters:
+            self.body["parameters"] = parameters
+
+
+class Hangup(Exception):
+    pass
+
+
+@define
+class Chat:
+    wire: dict
+    message_ids: itertools.count
+    admin: bool = False
+    privacy: bool = False
+    """The bot's privacy mode when it was added, which is the one that counts."""
+    started: bool = True
+    blocked: bool = False
+    kicked: bool = False
+    read_only: bool = False
+    """Only admins may write."""
+    bot_spoke_last: bool = False
+    successor: int = 0
+    topics: dict = Factory(dict)
+    """Whether each is open."""
+
+    @property
+    def kind(self):
+        return self.wire["type"]
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def covered(text, entity):
+    start, end = entity["offset"], entity["offset"] + entity["length"]
+    return text.encode("utf-16-le")[2 * start : 2 * end].decode("utf-16-le")
+
+
+def overlap(a, b):
+    return a["offset"] < b["offset"] + b["length"] and b["offset"] < a["offset"] + a["length"]
+
+
+def with_detected(text, entities):
+    """Telegram finds mentions, commands and links in every message, whoever sent it."""
+    found = [
+        {"type": kind, "offset": units(text[: match.start()]), "length": units(match[0])}
+        for kind, pattern in DETECTED.items()
+        for match in re.finditer(pattern, text)
+    ]
+    opaque = [entity for entity in entities if entity["type"] in OPAQUE]
+    live = [entity for entity in found if not any(overlap(entity, other) for other in opaque)]
+    return sorted(entities + live, key=lambda entity: (entity["offset"], -entity["length"]))
+
+
+def rights(names, allowed):
+    return {f"can_{name}": allowed for name in names.split()}
+
+
+class FakeTelegram(FakePlatform):
+    name = "telegram"
+
+    def __init__(self):
+        super().__init__()
+        self.token = f"{BOT['id']}:stand-in_token-for-the-loopback-only"
+        self.privacy = False
+        self.joins_groups = True
+        self.webhook = False
+        self.paced = True
+        """Whether the rate limits are enforced."""
+        self.sent = []
+        """The bot's messages, as the API returned them."""
+        self.chats = {}
+        self._users = {}
+        self._ids = itertools.count(5_000_000_001)
+        # Private chats and basic groups share one count. Each supergroup and channel has its own.
+        self._common_ids = itertools.count(1000)
+        self._update_ids = itertools.count(810_000_000)
+        self._updates = []
+        self._allowed = []
+        self._long_poll = None
+        self._down = False
+        self._posted_at = defaultdict(list)
+        self._barred_until = defaultdict(float)
+
+    def routes(self):
+        return [web.route("*", "/bot{token}/{method}", self._handle)]
+
+    @property
+    def env(self):
+        return {"TELEGRAM_BOT_TOKEN": self.token, "REFEREE_TELEGRAM_API_URL": self.url}
+
+    @property
+    def listening(self):
+        return self._long_poll is not None and not self._down
+
+    @property
+    def unacknowledged(self):
+        return len(self._updates)
+
+    # What people do
+
+    def user(self, name, *, username=None, started=True):
+        with self.changed:
+            number = next(self._ids)
+            names = {"first_name": name} | ({"username": username} if username else {})
+            self._users[str(number)] = {"id": number, "is_bot": False, **names}
+            wire = {"id": number, "type": "private", **names}
+            self.chats[str(number)] = Chat(wire, self._common_ids, started=started)
+        return str(number)
+
+    def room(self, kind="supergroup", *, admin=False):
+        with self.changed:
+            basic = kind == "group"
+            number = -next(self._ids) - (0 if basic else 10**12)
+            wire = {"id": number, "type": kind, "title": "The final"}
+            message_ids = self._common_ids if basic else itertools.count(1)
+            self.chats[str(number)] = Chat(wire, message_ids, admin, self.privacy)
+        return str(number)
+
+    def notice_board(self):
+        return self.room("channel", admin=True)
+
+    def topic(self, room):
+        """The address of a new topic in a supergroup, which becomes a forum."""
+        with self.changed:
+            chat = self.chats[room]
+            chat.wire["is_forum"] = True
+            thread = next(chat.message_ids)
+            chat.topics[thread] = True
+        return f"{room}:{thread}"
+
+    def migrate(self, room, *, deliver=True):
+        """Make a basic group a supergroup. Returns its new address."""
+        with self.changed:
+            new = self.room(admin=self.chats[room].admin)
+            self.chats[new].privacy = self.chats[room].privacy
+            self.chats[room].successor = int(new)
+            if deliver:
+                self.deliver(self._message(room, ANONYMOUS, migrate_to_chat_id=int(new)))
+                self.deliver(self._message(new, ANONYMOUS, migrate_from_chat_id=int(room)))
+        return new
+
+    def mention(self, account):
+        username = self._users[account].get("username")
+        return f"@{username}" if username else f"[](tg://user?id={account})"
+
+    def say(self, account, chat, text, *, deliver=True, **fields):
+        """With no account, an anonymous admin speaks. `fields` are added to the message."""
+        with self.changed:
+            sender = self._users[account] if account else ANONYMOUS
+            message = self._message(chat, sender, **self._typed(text) | fields)
+            self.chats[str(message["chat"]["id"])].started = True
+            if deliver:
+                self.deliver(message)
+        return message
+
+    def deliver(self, message):
+        self._announce(message, "")
+
+    def edit(self, message, text):
+        kept = {key: value for key, value in message.items() if key != "entities"}
+        self._announce(kept | self._typed(text) | {"edit_date": int(time.time())}, "edited_")
+
+    def bot_says(self, chat, text):
+        with self.changed:
+            self.deliver(self._message(chat, OTHER_BOT, **self._typed(text)))
+
+    def block(self, chat, blocked=True):
+        with self.changed:
+            self.chats[chat.partition(":")[0]].blocked = blocked
+
+    def push(self, **update):
+        """Queue any update at all."""
+        with self.changed:
+            self._updates.append({"update_id": next(self._update_ids), **update})
+            self._end_long_poll()
+
+    def rival_polls(self):
+        """Another program asks for the same bot's updates."""
+        with self.changed:
+            reason = "terminated by other getUpdates request; make sure that only one bot instance"
+            self._end_long_poll(Refusal(409, f"Conflict: {reason} is running"))
+
+    def cut(self):
+        def drop():
+            for connection in self._runner.server.connections:
+                if connection.transport:
+                    connection.transport.abort()
+
+        with self.changed:
+            self._down = True
+            self._end_long_poll(Hangup())
+            self.loop.call_soon_threadsafe(drop)
+
+    def restore(self):
+        with self.changed:
+            self._down = False
+            self.changed.notify_all()
+
+    @contextmanager
+    def refusing(self):
+        """Stop serving for good, but hold the port meanwhile so that nothing else can answer."""
+        [address], [site] = self._runner.addresses, self._runner.sites
+        self.cut()
+        self.call(site.stop())
+        with socket.socket() as holder:
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind(address)
+            yield
+
+    def _typed(self, typed):
+        text, entities = self._eat_markup(typed.strip(), 0)
+        entities = with_detected(text, entities)
+        return {"text": text} | ({"entities": entities} if entities else {})
+
+    def _eat_markup(self, typed, offset):
+        text, entities, done = "", [], 0
+        for match in MARKUP.finditer(typed):
+            text += typed[done : match.start()]
+            done, start = match.end(), offset + units(text)
+            if user := self._users.get(match[3]):
+                inner, entity = user["first_name"], {"type": "text_mention", "user": user}
+            else:
+                inner, entity = match[2], {"type": MARKERS[match[1]]}
+            if entity["type"] not in OPAQUE:
+                inner, nested = self._eat_markup(inner, start)
+                entities += nested
+            entities.append(entity | {"offset": start, "length": units(inner)})
+            text += inner
+        return text + typed[done:], entities
+
+    def _message(self, address, sender, **fields):
+        number, _, thread = address.partition(":")
+        chat = self.chats[number]
+        message = {"message_id": next(chat.message_ids), "date": int(time.time())}
+        message["chat"] = dict(chat.wire)
+        if chat.kind != "channel":
+            message["from"] = sender
+        if chat.kind == "channel" or sender is ANONYMOUS:
+            message["sender_chat"] = message["chat"]
+        if thread:
+            message |= {"message_thread_id": int(thread), "is_topic_message": True}
+        if sender in (BOT, OTHER_BOT):
+            chat.bot_spoke_last = sender is BOT
+        return {key: value for key, value in (message | fields).items() if value is not None}
+
+    def _announce(self, message, prefix):
+        with self.changed:
+            chat = self.chats[str(message["chat"]["id"])]
+            kind = prefix + ("channel_post" if chat.kind == "channel" else "message")
+            if self._hears(chat, message) and kind in (self._allowed or [kind]):
+                self.push(**{kind: message})
+
+    def _hears(self, chat, message):
+        if chat.kicked:
+            return False
+        if chat.admin or not chat.privacy or any(key.startswith("migrate") for key in message):
+            return True
+        if command := re.match(r"/\w+(?:@(\w+))?", message.get("text", "")):
+            return command[1].lower() == BOT["username"] if command[1] else chat.bot_spoke_last
+        return message.get("reply_to_message", {}).get("from") == BOT
+
+    def _end_long_poll(self, error=None):
+        if self._long_poll:
+            self.loop.call_soon_threadsafe(self._long_poll.put_nowait, error)
+            self._long_poll = None
+        self.changed.notify_all()
+
+    # What the bot does
+
+    async def _handle(self, request):
+        try:
+            form = {**request.query, **await request.post()}
+            if self._down:
+                raise Hangup
+            if request.match_info["token"] != self.token:
+                raise Refusal(401, "Unauthorized")
+            method = request.match_info["method"].lower()
+            if method == "getupdates":
+                result = await self._get_updates(form)
+            else:
+                with self.changed:
+                    self.changed.notify_all()
+                    result = self._answer(method, form)
+            return web.json_response({"ok": True, "result": result})
+        except Refusal as refusal:
+            return web.json_response(refusal.body, status=refusal.body["error_code"])
+        except Hangup:
+            if request.transport:
+                request.transport.abort()
+            return web.Response()
+
+    def _answer(self, method, form):
+        match method:
+            case "getme":
+                hears_all = {"can_read_all_group_messages": not self.privacy}
+                return BOT | hears_all | {"can_join_groups": self.joins_groups}
+            case "getchat":
+                return self._get_chat(self._chat(form, active=False))
+            case "getchatmember" if form.get("user_id") == str(BOT["id"]):
+                return self._get_member(self._chat(form))
+            case "sendchataction" if "action" in form:
+                return bool(self._writable(form))
+            case "sendmessage" | "sendphoto" | "senddocument":
+                return self._send(method.removeprefix("send"), form)
+        self.violations.append(f"unknown or malformed call: {method}")
+        raise Refusal(404, "Not Found")
+
+    async def _get_updates(self, form):
+        with self.changed:
+            if self.webhook:
+                reason = "can't use getUpdates method while webhook is active; use deleteWebhook"
+                raise Refusal(409, f"Conflict: {reason} to delete the webhook first")
+            if "allowed_updates" in form:
+                self._allowed = json.loads(form["allowed_updates"])
+            offset, timeout = int(form.get("offset", 0)), int(form.get("timeout", 0))
+            limit = min(int(form.get("limit", 100)), 100)
+            self._updates = [update for update in self._updates if update["update_id"] >= offset]
+            self.changed.notify_all()
+            if self._updates or not timeout:
+                return self._updates[:limit]
+            self.rival_polls()
+            self._long_poll = poll = asyncio.Queue()
+        try:
+            with suppress(TimeoutError):
+                if error := await asyncio.wait_for(poll.get(), timeout):
+                    raise error
+        finally:
+            with self.changed:
+                if self._long_poll is poll:
+                    self._end_long_poll()
+        with self.changed:
+            if self._down:
+                raise Hangup
+            return self._updates[:limit]
+
+    def _chat(self, form, *, active=True):
+        chat = self.chats.get(form.get("chat_id"))
+        if not chat:
+            raise Refusal(400, "Bad Request: chat not found")
+        if chat.successor and active:
+            reason = "Bad Request: group chat was upgraded to a supergroup chat"
+            raise Refusal(400, reason, migrate_to_chat_id=chat.successor)
+        if chat.kicked:
+            raise Refusal(403, f"Forbidden: bot was kicked from the {chat.kind} chat")
+        return chat
+
+    def _get_chat(self, chat):
+        full = chat.wire | {"accent_color_id": 0, "max_reaction_count": 11}
+        full["accepted_gift_types"] = dict.fromkeys(GIFTS.split(), False)
+        if chat.kind in ("group", "supergroup"):
+            full["permissions"] = rights(MEMBER_RIGHTS, not chat.read_only)
+        return full
+
+    def _get_member(self, chat):
+        if chat.blocked and chat.kind != "channel":
+            member = {"status": "restricted", "is_member": True, "until_date": 0}
+            return {"user": BOT} | member | rights(MEMBER_RIGHTS, False)
+        if not chat.admin:
+            return {"user": BOT, "status": "member"}
+        member = {"status": "administrator", "is_anonymous": False} | rights(ADMIN_RIGHTS, False)
+        if chat.kind == "channel":
+            member["can_post_messages"] = not chat.blocked
+        return {"user": BOT} | member
+
+    def _writable(self, form):
+        """The address that the call is for, if the bot may write there."""
+        chat = self._chat(form)
+        if not chat.started:
+            raise Refusal(403, "Forbidden: bot can't initiate conversation with a user")
+        if chat.blocked and chat.kind == "private":
+            raise Refusal(403, "Forbidden: bot was blocked by the user")
+        if chat.blocked and chat.kind == "channel":
+            raise Refusal(400, "Bad Request: need administrator rights in the channel chat")
+        if chat.blocked or (chat.read_only and not chat.admin):
+            raise Refusal(400, "Bad Request: not enough rights to send text messages to the chat")
+        if not (thread := int(form.get("message_thread_id", 0))):
+            return form["chat_id"]
+        if thread not in chat.topics:
+            raise Refusal(400, "Bad Request: message thread not found")
+        if not chat.topics[thread]:
+            raise Refusal(400, "Bad Request: TOPIC_CLOSED")
+        return f"{form['chat_id']}:{thread}"
+
+    def _send(self, kind, form):
+        fault = self.faults.popleft() if self.faults else None
+        if fault is Fault.RATE_LIMIT:
+            raise self._slow_down(form["chat_id"], 1)
+        if fault is Fault.SERVER_ERROR:
+            raise Refusal(503, "Service Unavailable")
+        if fault is Fault.DROPPED:
+            raise Hangup
+        address = self._writable(form)
+        if kind == "message":
+            text, entities = self._text(form, "text", "entities", 4096)
+            image, content = b"", {"text": text, "entities": entities or None}
+            if not text:
+                raise self._violation("message text is empty")
+            previews = not json.loads(form.get("link_preview_options", "{}")).get("is_disabled")
+            content["link_preview_options"] = None if previews else {"is_disabled": True}
+        else:
+            text, entities = self._text(form, "caption", "caption_entities", 1024)
+            image = form[kind].file.read()
+            content = {"caption": text or None, "caption_entities": entities or None}
+            content[kind] = self._file(kind, image)
+        self._pace(form["chat_id"])
+        message = self._message(address, BOT, **content)
+        self.sent.append(message)
+        self.seen[address].append(Seen(text, self._notified(text, entities), image))
+        if fault is Fault.REPLY_LOST:
+            raise Hangup
+        return message
+
+    def _text(self, form, text_field, entities_field, longest):
+        text, entities = form.get(text_field, ""), json.loads(form.get(entities_field, "[]"))
+        if "parse_mode" in form:
+            raise self._violation("this stand-in reads entities, and no parse_mode")
+        for entity in entities:
+            self._check_entity(text, entity, entities)
+        # Blank space goes from both ends, but at the start only as far as the first entity.
+        lead = min([len(text) - len(text.lstrip()), *(entity["offset"] for entity in entities)])
+        text = text[lead:].rstrip()
+        if units(text) > longest:
+            raise self._violation(f"message {'caption ' * (text_field == 'caption')}is too long")
+        entities = [entity | {"offset": entity["offset"] - lead} for entity in entities[:100]]
+        return text, with_detected(text, entities)
+
+    def _check_entity(self, text, entity, entities):
+        try:
+            whole = units(covered(text, entity)) == entity["length"] > 0
+        except UnicodeDecodeError:
+            whole = False
+        if not whole or entity["type"] not in (*MARKERS.values(), *OPAQUE):
+            raise self._violation("can't parse entities")
+        if entity["type"] in ("code", "pre") and sum(overlap(entity, e) for e in entities) > 1:
+            raise self._violation("code cannot contain or be part of another entity")
+        if entity["type"] == "text_mention" and str(entity["user"]["id"]) not in self._users:
+            raise self._violation("user not found")
+
+    def _file(self, kind, image):
+        file = {"file_id": f"file{len(self.sent)}", "file_unique_id": f"u{len(self.sent)}"}
+        if kind == "document":
+            if len(image) > 50 * 2**20:
+                raise Refusal(413, "Request Entity Too Large")
+            return file
+        try:
+            width, height = size = Image.open(io.BytesIO(image)).size
+        except OSError:
+            raise self._violation("IMAGE_PROCESS_FAILED") from None
+        if len(image) > 10 * 2**20:
+            raise self._violation("file is too big for a photo")
+        if width + height > 10_000 or max(size) > 20 * min(size):
+            raise self._violation("PHOTO_INVALID_DIMENSIONS")
+        return [file | {"width": width, "height": height}]
+
+    def _notified(self, text, entities):
+        handles = {f"@{u['username']}".lower(): u for u in self._users.values() if "username" in u}
+        users = [
+            entity.get("user") or handles.get(covered(text, entity).lower())
+            for entity in entities
+            if entity["type"] in ("mention", "text_mention")
+        ]
+        return tuple(dict.fromkeys(str(user["id"]) for user in users if user))
+
+    def _pace(self, chat):
+        now = time.monotonic()
+        if now < self._barred_until[chat] - JITTER:
+            self.violations.append(f"retry_after ignored in {chat}")
+            raise self._slow_down(chat, self._barred_until[chat] - now)
+        limits = [(chat, 1, 1), ("all chats", 30, 1)]
+        if self.chats[chat].kind != "private":
+            limits.append((chat, 20, 60))
+        for scope, most, seconds in limits if self.paced else ():
+            times = self._posted_at[scope]
+            if len(times) >= most and (wait := times[-most] + seconds - now) > JITTER:
+                self.violations.append(f"more than {most} in {seconds} s in {scope}")
+                raise self._slow_down(chat, wait)
+        self._posted_at[chat].append(now)
+        self._posted_at["all chats"].append(now)
+
+    def _slow_down(self, chat, wait):
+        seconds = math.ceil(wait)
+        self._barred_until[chat] = time.monotonic() + seconds
+        return Refusal(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+
+    def _violation(self, reason):
+        self.violations.append(reason)
+        return Refusal(400, f"Bad Request: {reason}")
