@@ -1,10 +1,13 @@
-"""`referee check`."""
+"""`referee check` and `referee template`."""
 
 import secrets
+import shlex
 from argparse import Namespace
+from pathlib import Path
 
 from adapters.cli.matches import set_up
-from referee.errors import harmless
+from referee import games
+from referee.errors import RefereeError, harmless
 
 
 def check(args: Namespace) -> None:
@@ -17,3 +20,20 @@ def check(args: Namespace) -> None:
     print(harmless("\n".join([report.text, *warnings, verdict])))
     if drawn:
         print(f"To play with the same draws, such as a built board, add --seed {args.seed}")
+
+
+def template(args: Namespace) -> None:
+    game = games.find(args.game)
+    path: Path = args.file or Path(f"{game.name}.xlsx")
+    if path.suffix.lower() != ".xlsx":
+        raise RefereeError(f"The template is a workbook, so {path} needs a name ending in .xlsx.")
+    workbook = game.template()
+    try:
+        with path.open("xb") as file:
+            file.write(workbook)
+    except FileExistsError:
+        raise RefereeError(f"{path} is already there. Give another name.") from None
+    except OSError as error:
+        raise RefereeError(f"Cannot write {path}: {error.strerror}. Check the path.") from None
+    command = shlex.join(["referee", "check", game.name, str(path)])
+    print(f"Wrote {path}. Put your own content in it, then run: {command}")

@@ -29,28 +29,35 @@ class Upload:
 Source: TypeAlias = Path | Upload
 
 
-def read_bytes(path: Source, largest: int) -> bytes:
+def read_bytes(source: Source, largest: int) -> bytes:
     try:
-        with BytesIO(path.data) if isinstance(path, Upload) else path.open("rb") as file:
+        with BytesIO(source.data) if isinstance(source, Upload) else source.open("rb") as file:
             data = file.read(largest + 1)
     except OSError as error:
-        raise RefereeError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        raise RefereeError(f"Cannot read {source}: {error.strerror}. Check the path.") from None
     if len(data) > largest:
-        raise RefereeError(f"{path.name} is too large: the limit is {largest // 2**20} MB.")
+        raise RefereeError(f"{source.name} is too large: the limit is {largest // 2**20} MB.")
     return data
 
 
-def read_text(path: Source, warn: Callable[[str], None]) -> str:
-    data = read_bytes(path, LARGEST_TEXT)
+def decode(name: str, data: bytes, warn: Callable[[str], None]) -> str:
+    if len(data) > LARGEST_TEXT:
+        raise RefereeError(
+            f"{name} is too large for a table: the limit is {LARGEST_TEXT // 2**20} MB."
+        )
     encoding = _unicode_encoding(data)
     text = data.decode(encoding or _guess_encoding(data), errors="replace")
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or "\0" in text:
-        raise RefereeError(f"{path.name} is not a text table. Save it as CSV.")
+    if data.startswith(b"%PDF") or "\0" in text:
+        raise RefereeError(f"{name} is not a text table or a workbook. Save it as xlsx or CSV.")
     if not encoding and (word := re.search(r"\w{,20}[^\0-\x7f]\w*", text)):
         warn(
-            f"{path.name} is not UTF-8, so I guessed its encoding. If {quoted(word[0])} "
+            f"{name} is not UTF-8, so I guessed its encoding. If {quoted(word[0])} "
             "looks wrong, save it as CSV UTF-8."
         )
+    return normalised(text)
+
+
+def normalised(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\xa0", " ")
 
 

@@ -6,7 +6,9 @@ from fractions import Fraction
 from referee.errors import quoted
 
 MOST_DIGITS = 200
-_RETYPE = "Format the cell as text and retype it."
+KEPT_DIGITS = 15
+"""All that a spreadsheet keeps of a number. Any more in a file are noise, as in 0.1 + 0.2."""
+RETYPE = "Format the cell as text and retype it."
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     rf"\d+([-/.])\d\d?\1\d+(?:[ T].*)?|\d+[-/ .]+{_MONTH}.*|{_MONTH}[-/ .]+\d.*", re.IGNORECASE
@@ -19,9 +21,17 @@ def read(cell: str, *, whole: bool, decimal_comma: bool) -> Fraction:
     if sum(map(str.isdigit, text)) > MOST_DIGITS:
         raise ValueError(f"a number may have up to {MOST_DIGITS} digits.")
     if re.fullmatch(r"[+-]?[\d.,]+e[+-]?\d+", text, re.IGNORECASE):
-        raise ValueError(f"the spreadsheet may have rounded this to {quoted(cell)}. {_RETYPE}")
+        raise ValueError(f"the spreadsheet may have rounded this to {quoted(cell)}. {RETYPE}")
     if _DATE.fullmatch(text):
-        raise ValueError(f"the spreadsheet has made this a date, {quoted(cell)}. {_RETYPE}")
+        raise ValueError(f"the spreadsheet has made this a date, {quoted(cell)}. {RETYPE}")
+    if re.fullmatch(r"\d+:\d\d(?::[\d.]+)?(?: ?[ap]m)?", text, re.IGNORECASE):
+        raise ValueError(f"the spreadsheet has made this a time, {quoted(cell)}. {RETYPE}")
+    if text.endswith("%"):
+        raise ValueError(f"{quoted(cell)} is a percentage. Write the plain number that you mean.")
+    if re.fullmatch(r"[+-]?(?=[\d.,]{11})\d+[.,]\d{4,}[1-9]", text):
+        raise ValueError(
+            f"{quoted(cell)} looks rounded. Format the cell as text and write it like 1/3."
+        )
     sign = -1 if text.startswith("-") else 1
     readings = _readings(re.sub(r"^[+-] ?", "", text), whole, decimal_comma)
     if not readings:
@@ -33,6 +43,12 @@ def read(cell: str, *, whole: bool, decimal_comma: bool) -> Fraction:
             "Write it with no thousands separator, and not with exactly three decimals."
         )
     return sign * readings.pop()
+
+
+def looks_cut_short(value: Fraction) -> bool:
+    """A spreadsheet turns 12345678901234567 into 12345678901234500, and may save it so."""
+    digits = str(abs(value.numerator))
+    return KEPT_DIGITS - 3 < len(digits.rstrip("0")) <= KEPT_DIGITS < len(digits)
 
 
 def _readings(text: str, whole: bool, decimal_comma: bool) -> set[Fraction]:

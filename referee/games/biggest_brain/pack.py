@@ -1,37 +1,37 @@
 """A host's puzzles, from a table with one row a puzzle, and a host's board."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from referee.content import images
-from referee.content.files import Source
-from referee.content.table import Faults, Row, has_header, read_grid, read_rows
+from referee.content.bundle import Bundle
+from referee.content.files import Source, Upload
+from referee.content.sheet import Sheet
+from referee.content.table import Layout, Row, read_grid, read_table
 from referee.errors import RefereeError, quoted
 from referee.games.biggest_brain.board import SPOTS
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.settings import LARGEST_SPOT, LETTERS, Item, Settings
 
-COLUMNS = ("letter", "puzzle", "image", "answer")
+LAYOUT = Layout(
+    ("letter", "puzzle", "image", "answer"),
+    needed=("answer",),
+    any_of=("letter", "puzzle", "image"),
+)
 EXAMPLE = "EXAMPLE"
 
 
 def recognises(source: Source) -> bool:
-    return any(has_header(source, ("answer", column)) for column in ("puzzle", "image", "letter"))
-
-
-def own_board(
-    source: Source, settings: Settings, warn: Callable[[str], None]
-) -> tuple[int, ...] | None:
-    """The board that came with the puzzles, if one did."""
-    return None
+    return bool(LAYOUT.find(Bundle.read(source)))
 
 
 def load_puzzles(
     source: Source, warn: Callable[[str], None]
 ) -> tuple[tuple[Puzzle, ...], Puzzle | None]:
     """A to T, and the example if there is one."""
-    faults = Faults(source.name, warn)
-    rows = read_rows(source, COLUMNS, ("answer",), faults)
+    bundle = Bundle.read(source)
+    table = read_table(bundle, LAYOUT, warn)
+    rows, faults = table.rows, table.faults
     puzzles: dict[str, Puzzle] = {}
     for row in rows:
         in_order = len(puzzles.keys() - {EXAMPLE})
@@ -43,31 +43,76 @@ def load_puzzles(
         elif letter in puzzles:
             row.fault("letter", f"an earlier row is {letter} too. Give each letter one row.")
         else:
-            puzzles[letter] = _puzzle(row, source, letter)
+            puzzles[letter] = _puzzle(row, letter, bundle, table.sheet)
     if missing := [letter for letter in LETTERS if letter not in puzzles]:
         faults.add(f"a pack needs puzzles A to T. Add {', '.join(missing)}.")
     faults.raise_any()
+    if isinstance(source, Upload) and EXAMPLE in source.pictures and EXAMPLE not in puzzles:
+        warn("The photo for the example is not used, since no row is lettered example.")
     return tuple(puzzles[letter] for letter in LETTERS), puzzles.get(EXAMPLE)
 
 
-def _puzzle(row: Row, source: Source, letter: str) -> Puzzle:
+def own_board(
+    source: Source, settings: Settings, warn: Callable[[str], None]
+) -> tuple[int, ...] | None:
+    """The board that came with the puzzles, if one did."""
+    boards = _boards(Bundle.read(source))
+    return _board(boards, settings, warn) if boards else None
+
+
+def load_board(source: Source, settings: Settings, warn: Callable[[str], None]) -> tuple[int, ...]:
+    bundle = Bundle.read(source)
+    sheets = _boards(bundle) or [sheet for sheet in bundle.sheets if not sheet.hidden]
+    if not sheets:
+        raise RefereeError(f"{source.name} has no board. A board needs {len(SPOTS)} numbers.")
+    return _board(sheets, settings, warn)
+
+
+def _puzzle(row: Row, letter: str, bundle: Bundle, sheet: Sheet) -> Puzzle:
     text, answer, image = row.text("puzzle"), row.exact("answer"), b""
     if letter == EXAMPLE:
         text += "" if answer is None else f"\n(The answer is {answer}.)"
-    elif not row.cells.get("answer"):
+    elif "answer" not in row.cells:
         row.fault("answer", "a puzzle needs a number for its answer.")
     try:
-        image = images.load(source, row.text("image"), letter)
-        if not row.cells.get("puzzle") and not image:
+        if picture := _picture(row, letter, bundle, sheet):
+            image = images.load(picture)
+        elif not row.cells.keys() & {"puzzle", "image"}:
             row.fault("puzzle", "a puzzle needs a text, an image or both.")
     except RefereeError as error:
         row.fault("image", str(error))
     return Puzzle(text, answer or 0, image=image)
 
 
-def load_board(source: Source, settings: Settings, warn: Callable[[str], None]) -> tuple[int, ...]:
-    faults = Faults(source.name, warn)
-    cells = [(row, column) for row in read_grid(source, len(SPOTS), faults) for column in row.cells]
+def _picture(row: Row, letter: str, bundle: Bundle, sheet: Sheet) -> Source | None:
+    source = bundle.source
+    if isinstance(source, Upload) and letter in source.pictures:
+        return Upload(f"the photo for {letter}", source.pictures[letter])
+    if not (name := row.text("image")):
+        return None
+    if found := bundle.picture(name, sheet):
+        return found
+    cure = (
+        f"Send it as a photo captioned {letter}"
+        if isinstance(source, Upload)
+        else "Put the picture there"
+    )
+    raise RefereeError(f"there is no file {quoted(name)} beside the pack. {cure}.")
+
+
+def _boards(bundle: Bundle) -> list[Sheet]:
+    return [sheet for sheet in bundle.called("board") if not LAYOUT.header(sheet)]
+
+
+def _board(
+    sheets: Sequence[Sheet], settings: Settings, warn: Callable[[str], None]
+) -> tuple[int, ...]:
+    if len(sheets) > 1:
+        names = " or ".join(sheet.name for sheet in sheets)
+        raise RefereeError(f"The board could be {names}. Call one of them board, and no other.")
+    table = read_grid(sheets[0], len(SPOTS), warn)
+    faults = table.faults
+    cells = [(row, column) for row in table.rows for column in row.cells]
     numbers = [row.whole(column) for row, column in cells]
     seen: Counter[int] = Counter()
     for (row, column), number in zip(cells, numbers, strict=True):

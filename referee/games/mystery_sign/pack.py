@@ -8,8 +8,9 @@ from random import Random
 from attrs import evolve
 
 from referee.content import formula, numbers
+from referee.content.bundle import Bundle
 from referee.content.files import Source
-from referee.content.table import Faults, Row, has_header, read_rows
+from referee.content.table import Layout, Row, read_table
 from referee.errors import quoted
 from referee.games.mystery_sign.model import Pair, Round
 from referee.games.mystery_sign.settings import Settings
@@ -17,22 +18,23 @@ from referee.games.mystery_sign.voice import span
 from referee.posts import count, number
 
 COLUMNS = ("x", "y", "formula", "answer", "rule", "hint 1", "hint 2", "min", "max", "examples")
+LAYOUT = Layout(COLUMNS, needed=("x", "y"))
 MOST_EXAMPLES = 10
 
 
 def recognises(source: Source) -> bool:
-    return has_header(source, ("x", "y"))
+    return bool(LAYOUT.find(Bundle.read(source)))
 
 
 def count_rounds(source: Source) -> int:
-    return len(read_rows(source, COLUMNS, ("x", "y"), Faults(source.name, lambda warning: None)))
+    return len(read_table(Bundle.read(source), LAYOUT, lambda warning: None).rows)
 
 
 def load(
     source: Source, settings: Settings, random: Random, warn: Callable[[str], None]
 ) -> tuple[Round, ...]:
-    faults = Faults(source.name, warn)
-    rows = read_rows(source, COLUMNS, ("x", "y"), faults)
+    table = read_table(Bundle.read(source), LAYOUT, warn)
+    rows, faults = table.rows, table.faults
     rounds = [_round(row, settings, random) for row in rows]
     if not rows and not faults.found:
         faults.add("it has no rounds. Write one in each row under the header.")
@@ -76,9 +78,9 @@ def _round(row: Row, settings: Settings, random: Random) -> Round | None:
     rule, hints = row.text("rule"), (row.text("hint 1"), row.text("hint 2"))
     examples = _examples(row) if settings.opening else ()
     for column in ("x", "y"):
-        if not row.cells.get(column):
+        if column not in row.cells:
             row.fault(column, "the target needs a whole number here.")
-    if not row.cells.get("formula") and not row.cells.get("answer"):
+    if "formula" not in row.cells and "answer" not in row.cells:
         row.fault(
             "formula", "give a formula, or an answer if you will work out each clue yourself."
         )
@@ -101,7 +103,15 @@ def _round(row: Row, settings: Settings, random: Random) -> Round | None:
 
 
 def _formula(row: Row) -> str:
+    if (cell := row.cells.get("formula")) and cell.is_computed:
+        row.fault(
+            "formula",
+            "the spreadsheet tried to work this out itself. Retype it without the leading =.",
+        )
+        return ""
     text = row.text("formula")
+    if text and not re.search("[xy]", text, re.IGNORECASE):
+        row.warn("formula", f"{quoted(text)} has no X or Y. Did the spreadsheet work it out?")
     try:
         if text:
             formula.check(text)
