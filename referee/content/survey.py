@@ -16,7 +16,7 @@ from attrs import Factory, define, field
 from referee.errors import RefereeError
 
 MOST_SHEETS = 20
-MOST_CELLS = 250_000
+MOST_CELLS = 50_000
 MOST_CHARACTERS = 5_000_000
 
 

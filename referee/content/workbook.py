@@ -16,7 +16,7 @@ from referee.content.sheet import Cell, Line, Sheet
 from referee.content.survey import Mark, Survey, Surveyor
 from referee.errors import RefereeError, harmless
 
-LARGEST_XML = 8 * 2**20
+LARGEST_XML = 4 * 2**20
 _EMPTY = Cell()
 
 

@@ -251,11 +251,9 @@ UNFIT = {
     "no spreadsheet": lambda: zipped({"[Content_Types].xml": "<a/>", "word/document.xml": "<a/>"}),
     "damaged": lambda: edited("rounds.xlsx", "<sst", "<!DOCTYPE sst><sst"),
     "over 20 sheets": lambda: xlsx(**{f"s{n}": ROUND for n in range(21)}),
-    "8 MB of cells": lambda: edited("rounds.xlsx", "<sheetData>", "<sheetData>" + " " * 2**23),
+    "4 MB of cells": lambda: edited("rounds.xlsx", "<sheetData>", "<sheetData>" + " " * 2**23),
     "row 1,048,576 and column 16,384": lambda: edited("rounds.xlsx", 'r="A4"', 'r="XFD1048576"'),
-    "250,000 cells": lambda: edited(
-        "rounds.ods", ROW, f'{ROW} table:number-rows-repeated="999999"'
-    ),
+    "50,000 cells": lambda: edited("rounds.ods", ROW, f'{ROW} table:number-rows-repeated="999999"'),
     "too much text": lambda: edited("rounds.ods", "Sum", '<text:s text:c="2000000000"/>'),
 }
 
