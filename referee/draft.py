@@ -9,8 +9,8 @@ from referee.channels import Outgoing
 from referee.errors import place_of
 from referee.journal import Entry, Head
 from referee.match import judge, messages
-from referee.match.events import Event, Faulted, Said
-from referee.match.model import Match
+from referee.match.events import Event, Faulted, Said, Superseded
+from referee.match.model import Match, Ruling
 from referee.posts import Millis, Need
 from referee.scheduler import Stopwatch
 from referee.store import Change, Progress
@@ -45,8 +45,6 @@ class Draft:
 
     def hear(self, event: Event, at: Millis) -> None:
         """Judge an event that arrived at match time `at`, after any alarm that was due by then."""
-        if isinstance(event, Said) and not messages.concerns(self.match, event):
-            return
         self.ring(at, wait_for_posts=False)
         self._judge(event, max(at, self.match.clock) if self.match.running else self.match.clock)
 
@@ -63,24 +61,33 @@ class Draft:
 
     def _judge(self, event: Event, at: Millis) -> None:
         try:
-            ruling = judge.judge(self.match, event, at)
+            kept = messages.screened(self.match, event) if isinstance(event, Said) else event
+            if kept is None:
+                return
+            entry, ruling = self._try(kept, at)
             judge.next_alarm(ruling.match)
         except Exception as error:
             log.error("fault in match %s: %s", self.match.id, place_of(error))
-            event = Faulted()
-            ruling = judge.judge(self.match, event, at)
-        if self.head.length == 0 or ruling.match.setup is not self.match.setup:
-            self.setups[ruling.match.setup.digest] = ruling.match.setup.dump()
+            entry, ruling = self._try(kept := Faulted(), at)
+        # The journal names a setup that was offered, even if it was then refused.
+        known = self.match.setup.digest if self.head.length else None
+        for setup in (ruling.match.setup, getattr(kept, "setup", None)):
+            if setup and setup.digest != known and setup.digest not in self.setups:
+                self.setups[setup.digest] = setup.dump()
         numbered = enumerate(ruling.posts, start=self.match.posted + 1)
         asker = event.sender.account if isinstance(event, Said) else ""
         if ruling.match.venue.platform != self.match.venue.platform:
             # A reply names an account, which means nothing, or someone else, on another platform.
             self.done |= {p.seq for p in self.outbox if p.post.need is Need.REPLY}
-        self.posts += (
-            Outgoing(seq, at, post, asker, self.head.length + 1) for seq, post in numbered
-        )
-        self.entries.append(self.head.extend(at, self.wall, snapshot.dump_event(event)))
+        if isinstance(event, Superseded):
+            self.done |= {outgoing.seq for outgoing in self.outbox}
+        self.posts += (Outgoing(seq, at, post, asker, entry.number) for seq, post in numbered)
+        self.entries.append(entry)
         self.match = ruling.match
+
+    def _try(self, event: Event, at: Millis) -> tuple[Entry, Ruling]:
+        entry = self.head.extend(at, self.wall, snapshot.dump_event(event))
+        return entry, judge.judge(self.match, event, at, entry.hash)
 
     @property
     def head(self) -> Head:

@@ -7,12 +7,14 @@ journal replays exactly.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from attrs import evolve, field, frozen
 
+from referee.content.files import Upload
+from referee.errors import RefereeError
 from referee.posts import Millis, Names, Post, Role, Seat, Text, flatten
 
 S = TypeVar("S")
@@ -91,10 +93,12 @@ class Step(Generic[S]):
 class Files:
     """The host's own content. Without it, a game draws from what it bundles."""
 
-    pack: Path | None = None
+    pack: Path | Upload | None = None
     board: Path | None = None
     warn: Callable[[str], None] = lambda warning: None
     """Tells the host of anything in them that may have been misread."""
+    name: str = ""
+    """What the host calls a pack that they sent through chat."""
 
 
 @frozen
@@ -116,6 +120,10 @@ class Game(ABC, Generic[S, M]):
     """Named settings, made with `referee.settings`. The first is the default."""
     host_commands: ClassVar[tuple[str, ...]] = ()
     """The commands that `host_says` takes."""
+    secret_field: ClassVar[str]
+    """The field with the game's secrets: a tuple, of which each member can be revealed alone."""
+    blank_secret: ClassVar[Any]
+    """Stands in for one that was never used, when a record is checked."""
 
     settings: Any
 
@@ -162,6 +170,43 @@ class Game(ABC, Generic[S, M]):
     def how_to_play(self) -> Text:
         """What to type, in a few lines."""
 
+    @abstractmethod
+    def secrets_used(self, state: S) -> Iterable[int]:
+        """The places of the secrets that it took to reach this state, or at least the latest."""
+
+    @abstractmethod
+    def disclose(self, place: int) -> Text:
+        """One secret, in full."""
+
+    def secret_name(self, state: S, place: int) -> str:
+        return f"secret {place + 1}"
+
+    def for_host(self, state: S) -> Text:
+        """The secrets that bear on the position."""
+        return ()
+
+    def fixed(self, state: S, argument: str) -> Self:
+        """The game with one secret corrected, as `!fix` asks."""
+        raise Illegal("This game has nothing to fix.")
+
+    def refit(self, state: S) -> S:
+        """The state, with whatever it took from a secret brought up to date."""
+        return state
+
+    @classmethod
+    def template(cls) -> bytes:
+        """A filled-in workbook for a host to start from."""
+        raise RefereeError(f"{cls.title} has no template.")
+
+    @classmethod
+    def fitting(cls, upload: Upload) -> Mapping[str, str] | None:
+        """The settings that a pack needs if it is one of this game's, else None."""
+        return None
+
+    def trial(self, argument: str) -> str:
+        """The answer to the host's `!try`."""
+        raise RefereeError(f"{self.title} has nothing to try.")
+
     def headline(self, state: S) -> Text:
         """One short line to keep in sight beside the countdown."""
         return ()
@@ -197,5 +242,7 @@ class Game(ABC, Generic[S, M]):
         """Why play cannot go on without the host, in words fit for the room."""
         return ()
 
-    def host_says(self, state: S, command: str, argument: str, now: Millis) -> Step[S]:
+    def host_says(
+        self, state: S, command: str, argument: str, names: Names, now: Millis
+    ) -> Step[S]:
         raise Illegal("This game has no such command.")

@@ -17,10 +17,11 @@ from referee import snapshot
 from referee.channels import Outgoing, Platform
 from referee.delivery.courier import Courier
 from referee.draft import Draft, Saved
+from referee.errors import place_of
 from referee.journal import Head
-from referee.match import judge
+from referee.match import commands, judge
 from referee.match.events import Event, Opened, Said, Undeliverable
-from referee.match.model import Match
+from referee.match.model import Match, Moment
 from referee.posts import SECOND, Millis, Need, Role, Seat
 from referee.scheduler import Clock, Leash, Scheduler, Stopwatch
 from referee.store import Beat, Change, Receipt, Store, StoreError
@@ -132,7 +133,9 @@ class Runner:
         if match_id not in self._live:
             loaded, watch = snapshot.load(record), Stopwatch(record.clock)
             saved = Saved(loaded.match, Head.of(record.journal), watch, loaded.outbox)
-            self._live[match_id] = _Live(saved, record.last_seen if cut_off else None)
+            self._live[match_id] = _Live(
+                saved, record.last_seen if cut_off and not loaded.match.finished else None
+            )
             self.courier.carry(saved.match, saved.outbox, doubtful=True)
             self.on_change(saved.match)
         return self.match(match_id)
@@ -173,10 +176,12 @@ class Runner:
 
     def reconnect(self, match_id: str) -> Millis:
         """Let the clock go again. Returns how long the room went unheard."""
-        live, wall = self._live[match_id], self.clock.wall()
-        since, live.cut_off = live.cut_off or wall, None
+        since, self._live[match_id].cut_off = self.unheard_since(match_id), None
         self._stir(match_id)
-        return max(0, wall - since)
+        return max(0, self.clock.wall() - since)
+
+    def unheard_since(self, match_id: str) -> Millis:
+        return self._live[match_id].cut_off or self.clock.wall()
 
     def delivered(self, match_id: str, outgoing: Outgoing, order: int) -> None:
         if live := self._live.get(match_id):
@@ -249,7 +254,26 @@ class Runner:
         with anyio.CancelScope() if soonest is None else self._time.until(soonest):
             await self._wake.wait()
 
+    async def _recall(self) -> None:
+        """A ruling may need a match's past, which is not stored but found by replaying it."""
+        recalled: set[str] = set()
+        while needy := {i for i in self._stirred - recalled if self._lacks_past(i)}:
+            recalled |= needy
+            for match_id in needy:
+                live = self._live[match_id]
+                past = await self.on_disk(_past_of, self.store, live.saved.match)
+                live.saved = evolve(live.saved, match=evolve(live.saved.match, past=past))
+
+    def _lacks_past(self, match_id: str) -> bool:
+        live = self._live.get(match_id)
+        if live is None or live.saved.match.past is not None:
+            return False
+        said = (arrival.event for arrival in live.arrivals if isinstance(arrival.event, Said))
+        return any(s.sender in live.saved.match.people and commands.needs_past(s) for s in said)
+
     async def _pass(self) -> None:
+        with anyio.CancelScope(shield=True):
+            await self._recall()
         beat = Beat(self._time.now(), self._time.wall())
         stirred, self._stirred = self._stirred | {*self._scheduler.take_due(beat.now)}, set()
         judged, self._judged = self._judged, []
@@ -295,14 +319,24 @@ class Runner:
 
     def _adopt(self, live: _Live, saved: Saved) -> None:
         match, before, live.saved = saved.match, live.saved.match, saved
+        if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
+            live.prompted, live.stamps = 0, set()  # those belong to the room that it has left
         alarm = judge.next_alarm(match)
         free = alarm is not None and live.horizon(alarm[0]) == alarm[0]
         self._scheduler.set(match.id, saved.watch.reaches(alarm[0]) if alarm and free else None)
         (self._ticking.discard if saved.watch.since is None else self._ticking.add)(match.id)
-        if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
-            live.prompted = 0
         self.courier.carry(match, saved.outbox)
         if match is not before and not live.unwanted:
             self.on_change(match)
         if live.unwanted and not (saved.outbox or live.arrivals):
             del self._live[match.id]
+
+
+def _past_of(store: Store, match: Match) -> tuple[Moment, ...]:
+    """Nothing, if the journal no longer leads here, as after a change to the rules."""
+    try:
+        replayed = snapshot.replay(store.read(match.id))
+    except Exception as error:
+        log.error("match %s cannot be replayed: %s", match.id, place_of(error))
+        return ()
+    return (replayed.past or ()) if replayed == match else ()

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias, TypeVar
 from attrs import evolve, field, fields
 
 from referee.errors import RefereeError, quoted, unknown
-from referee.posts import SECOND, Millis, Names, Seat
+from referee.game import Unreadable
+from referee.posts import SECOND, Code, Millis, Names, Seat
 
 T = TypeVar("T")
 E = TypeVar("E", bound=StrEnum)
@@ -82,6 +83,15 @@ def seconds(*, zero: bool = True) -> Parser[Millis]:
         raise ValueError(f"seconds, {'from 0' if zero else 'more than 0 and'} up to 86,400")
 
     return parse
+
+
+def extra_time(text: str) -> Millis:
+    """What `!time` takes: `+30` or `-10`."""
+    try:
+        span = seconds(zero=False)(text.strip().lstrip("+-"), ("", ""))
+    except ValueError:
+        raise Unreadable("Give the seconds to add, as in ", Code("!time +30"), ".") from None
+    return -span if text.strip().startswith("-") else span
 
 
 def yes_or_no(text: str, names: Names) -> bool:

@@ -2,27 +2,34 @@
 
 import json
 import secrets
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from referee import codec, games, settings
+from referee import codec, games, sealing, settings
 from referee.errors import RefereeError, unknown
 from referee.game import Files, Game
 from referee.posts import Names
 
+FROM_A_FILE = "a file"
+
 
 @frozen
 class Setup:
-    """Stored once. The journal and the state refer to it by its digest."""
+    """Stored once. The journal and the state name it by its digest, its fingerprint."""
 
     game: Game[Any, Any]
     rule_set: str
     chosen: tuple[str, ...]
     """The settings that the host changed."""
-    bundled: bool
+    pack: str
+    """Where the content came from. Empty for what is bundled."""
+    key: str = field(repr=False)
+    """Of the salts. Empty in a setup that was read from a record."""
+    salt: str = ""
+    seals: tuple[str, ...] = ()
+    digest: str = ""
 
     @classmethod
     def prepare(
@@ -45,54 +52,80 @@ class Setup:
         chosen = tuple({**keeping, **changes})
         changed = settings.change(evolve(kind.rule_sets[rule_set], **keeping), changes, names)
         suited = settings.suit(changed, chat=chat, keep=chosen)
-        seed = secrets.randbits(128) if seed is None else seed
-        return cls(
-            kind.prepare(suited, seed, files), rule_set, chosen, not (files.pack or files.board)
+        prepared = kind.prepare(suited, secrets.randbits(128) if seed is None else seed, files)
+        pack = files.name or (FROM_A_FILE if files.pack or files.board else "")
+        key = secrets.token_hex(32)  # never from the seed, which a host may have made guessable
+        return cls(prepared, rule_set, chosen, pack, key, sealing.salt(key, "frame")).mended(
+            prepared
         )
 
-    def redrawn(self, names: Names, rule_set: str | None, changes: Mapping[str, str]) -> Self:
-        """For chat: the same game with fresh bundled content, and any further changes."""
-        return self.prepare(
-            self.game.name,
-            names,
-            rule_set=rule_set or self.rule_set,
-            changes=changes,
-            chat=True,
-            keeping={key: getattr(self.game.settings, key) for key in self.chosen},
-        )
+    @property
+    def kept(self) -> dict[str, Any]:
+        """The host's own settings, to carry into another setup."""
+        return {key: getattr(self.game.settings, key) for key in self.chosen}
+
+    def mended(self, game: Game[Any, Any]) -> Self:
+        """With other content under the same salts, so that a seal changes only with its secret."""
+        setup = evolve(self, game=game)
+        frame, values = setup._taken_apart()
+        seals = tuple(secret["seal"] for secret in sealing.opened(self.key, values, ()))
+        return evolve(setup, seals=seals, digest=sealing.fingerprint(frame, seals))
 
     def suited(self, *, chat: bool) -> Self:
         """For a match that moves between the console and chat."""
         suited = settings.suit(self.game.settings, chat=chat, keep=self.chosen)
         if suited == self.game.settings:
             return self
-        return evolve(self, game=evolve(self.game, settings=suited))  # type: ignore[misc]
+        setup = evolve(self, game=evolve(self.game, settings=suited))  # type: ignore[misc]
+        return evolve(setup, digest=sealing.fingerprint(setup.frame, self.seals))
+
+    @property
+    def frame(self) -> dict[str, Any]:
+        return self._taken_apart()[0]
+
+    def _taken_apart(self) -> tuple[dict[str, Any], list[Any]]:
+        game = json.loads(codec.converter.dumps(self.game))
+        values = game.pop(self.game.secret_field)
+        return {
+            "name": self.game.name,
+            "rules_version": self.game.rules_version,
+            "rule_set": self.rule_set,
+            "chosen": self.chosen,
+            "pack": self.pack,
+            "salt": self.salt,
+            "game": game,
+        }, values
+
+    def dump(self) -> str:
+        frame, values = self._taken_apart()
+        return codec.dumps({"frame": frame, "key": self.key, "secrets": values})
 
     @classmethod
     def load(cls, text: str) -> Self:
         data = json.loads(text)
-        kind = games.find(data["name"])
-        if data["rules_version"] > kind.rules_version:
+        return cls.read(disclosed(data, range(len(data["secrets"]))), data["key"])
+
+    @classmethod
+    def read(cls, data: dict[str, Any], key: str = "") -> Self:
+        """From the form that `disclosed` gives. A secret that is sealed becomes a blank one."""
+        frame = data["frame"]
+        kind = games.find(frame["name"])
+        if frame["rules_version"] > kind.rules_version:
             raise RefereeError(
                 f"This match uses newer rules for {kind.title}. Upgrade referee to open it."
             )
-        game = codec.converter.structure(data["game"], kind)
+        blank = codec.converter.unstructure(kind.blank_secret)
+        values = [secret.get("value", blank) for secret in data["secrets"]]
+        game = codec.converter.structure({**frame["game"], kind.secret_field: values}, kind)
+        seals = tuple(map(sealing.seal_of, data["secrets"]))
+        chosen = tuple(map(str, frame["chosen"]))
+        rule_set, pack, salt = (str(frame[name]) for name in ("rule_set", "pack", "salt"))
         return cls(
-            game, str(data["rule_set"]), tuple(map(str, data["chosen"])), bool(data["bundled"])
+            game, rule_set, chosen, pack, key, salt, seals, sealing.fingerprint(frame, seals)
         )
 
-    def dump(self) -> str:
-        return codec.dumps(
-            {
-                "name": self.game.name,
-                "rules_version": self.game.rules_version,
-                "rule_set": self.rule_set,
-                "chosen": self.chosen,
-                "bundled": self.bundled,
-                "game": codec.converter.unstructure(self.game),
-            }
-        )
 
-    @cached_property
-    def digest(self) -> str:
-        return codec.digest(self.dump())
+def disclosed(stored: dict[str, Any], places: Collection[int]) -> dict[str, Any]:
+    """A stored setup, with only these secrets open and without the key to the rest."""
+    secrets = sealing.opened(stored["key"], stored["secrets"], places)
+    return {"frame": stored["frame"], "secrets": secrets}

@@ -4,11 +4,13 @@ Whatever is read here is untrusted. Any failure to make sense of it becomes a `R
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from attrs import asdict, evolve, frozen
+from cattrs.gen import make_dict_unstructure_fn, override
 
 from referee import journal
 from referee.channels import Outgoing
@@ -16,8 +18,8 @@ from referee.codec import converter, digest, dumps
 from referee.errors import RefereeError
 from referee.journal import Entry
 from referee.match import judge, voice
-from referee.match.events import Event, Opened
-from referee.match.model import Finished, Match
+from referee.match.events import Event, Opened, Said
+from referee.match.model import Match, Ruling
 from referee.setup import Setup
 from referee.store import Record, Summary
 
@@ -26,6 +28,15 @@ LARGEST = 200 * 2**20
 
 converter.register_unstructure_hook(Setup, lambda setup: setup.digest)
 converter.register_structure_hook(Setup, lambda setup, _: setup)
+converter.register_unstructure_hook(
+    Match, make_dict_unstructure_fn(Match, converter, past=override(omit=True))
+)
+converter.register_unstructure_hook(
+    Said,
+    make_dict_unstructure_fn(
+        Said, converter, _cattrs_omit_if_default=True, unrecorded=override(omit=True)
+    ),
+)
 
 
 def dump_match(match: Match) -> str:
@@ -42,8 +53,8 @@ def dump_post(outgoing: Outgoing) -> str:
 
 def summarise(match: Match) -> Summary:
     status = match.status_name
-    if isinstance(match.status, Finished) and match.status.winner is not None:
-        status += f": {match.names[match.status.winner]} won"
+    if match.winner is not None:
+        status += f": {match.names[match.winner]} won"
     return Summary(
         match.id,
         match.game.name,
@@ -55,21 +66,19 @@ def summarise(match: Match) -> Summary:
 
 
 def load_match(state: str, setups: Mapping[str, str]) -> Match:
-    match = converter.structure(_with_setup(state, setups), Match)
+    match = converter.structure(_with_setup(state, _stored(setups)), Match)
     return evolve(match, state=converter.structure(match.state, match.game.state_type))
 
 
-def load_event(text: str, setups: Mapping[str, str]) -> Event:
-    event: Event = converter.structure(_with_setup(text, setups), Event)  # type: ignore[arg-type]
-    return event
+def _stored(setups: Mapping[str, str]) -> Callable[[str], Setup]:
+    return lambda digest: Setup.load(setups[digest])
 
 
-def _with_setup(text: str, setups: Mapping[str, str]) -> Any:
+def _with_setup(text: str, find: Callable[[str], Setup]) -> Any:
     data = json.loads(text)
-    if data.get("setup"):
-        stored = setups[data["setup"]]
-        _expect(digest(stored) == data["setup"])
-        data["setup"] = Setup.load(stored)
+    if digest := data.get("setup"):
+        data["setup"] = find(digest)
+        _expect(data["setup"].digest == digest)
     return data
 
 
@@ -80,7 +89,7 @@ class Loaded:
 
 
 def load(record: Record, source: str = "The stored match") -> Loaded:
-    with _reading(source):
+    with reading(source):
         _check_format(record.format, source)
         match = load_match(record.state, record.setups)
         posts = (converter.loads(text, Outgoing) for _, text in sorted(record.outbox.items()))
@@ -90,27 +99,43 @@ def load(record: Record, source: str = "The stored match") -> Loaded:
 def check(record: Record, source: str = "The stored match") -> Match:
     """Load a whole record, and make sure that it is sound."""
     match = load(record, source).match
-    with _reading(source):
+    with reading(source):
         _expect(journal.is_intact(record.journal))
-        _expect(record.journal[-1].at == match.clock <= record.clock < 2**53)
+        _expect(
+            record.journal[-1].hash == match.head
+            and record.journal[-1].at == match.clock <= record.clock < 2**53
+        )
         _expect(all(0 <= at < 2**47 for at in (record.last_seen, record.journal[-1].wall)))
         _expect(match.id == record.summary.id and 0 <= match.posted < 2**53)
         _expect(all(0 < seq <= match.posted for seq in record.outbox))
-        _expect(all(digest(text) == key for key, text in record.setups.items()))
+        _expect(all(Setup.load(text).digest == key for key, text in record.setups.items()))
         # A state that the game cannot show is no position at all.
         voice.position(match), match.view(match.clock), judge.next_alarm(match)
     return match
 
 
+def steps(
+    entries: Iterable[Entry], find: Callable[[str], Setup]
+) -> Iterator[tuple[Entry, Event, Ruling]]:
+    """Judge a journal again from its first entry. Each match has its `past`."""
+    match = None
+    for entry in entries:
+        event: Event = converter.structure(_with_setup(entry.event, find), Event)  # type: ignore[arg-type]
+        if match is None:
+            assert isinstance(event, Opened)
+            match = evolve(judge.blank(event), past=())
+        ruling = judge.judge(match, event, entry.at, entry.hash)
+        match = ruling.match
+        yield entry, event, ruling
+
+
+def stored_steps(record: Record) -> Iterator[tuple[Entry, Event, Ruling]]:
+    return steps(record.journal, _stored(record.setups))
+
+
 def replay(record: Record) -> Match:
     """The match that the journal alone leads to."""
-    events = [(load_event(entry.event, record.setups), entry.at) for entry in record.journal]
-    opened = events[0][0]
-    assert isinstance(opened, Opened)
-    match = judge.blank(opened)
-    for event, at in events:
-        match = judge.judge(match, event, at).match
-    return match
+    return deque(stored_steps(record), maxlen=1)[0][2].match
 
 
 def export(record: Record) -> str:
@@ -131,12 +156,12 @@ def parse(data: bytes) -> Record:
     source = "The snapshot"
     if len(data) > LARGEST:
         raise RefereeError(f"A snapshot may be up to {LARGEST // 2**20} MB, and this is larger.")
-    with _reading(source):
+    with reading(source):
         document = json.loads(data)
         _check_format(document["format"], source)
         _expect(document.pop("checksum") == digest(dumps(document)))
         state = dumps(document["match"])
-        setups = {digest(text): text for text in map(dumps, document["setups"])}
+        setups = {Setup.load(text).digest: text for text in map(dumps, document["setups"])}
         entries = [{**entry, "event": dumps(entry["event"])} for entry in document["journal"]]
         record = Record(
             summary=summarise(load_match(state, setups)),
@@ -167,7 +192,7 @@ def _expect(condition: bool) -> None:
 
 
 @contextmanager
-def _reading(source: str) -> Iterator[None]:
+def reading(source: str) -> Iterator[None]:
     try:
         yield
     except RefereeError:

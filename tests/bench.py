@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from attrs import evolve
+
 from referee import snapshot
 from referee.channels import plain
 from referee.delivery.letters import shown
@@ -38,7 +40,7 @@ def sign(pack=SCENARIOS / "signs.csv", **changes):
 
 class Bench:
     def __init__(self, first_event):
-        self.draft = Draft(Saved(judge.blank(first_event)), wall=0)
+        self.draft = Draft(Saved(evolve(judge.blank(first_event), past=())), wall=0)
         self.now = 0
         self.tell(first_event)
 

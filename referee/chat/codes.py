@@ -7,26 +7,19 @@ from referee.chat.office import Decision, Decline, Office
 from referee.match import seating
 from referee.match.events import Redeemed
 from referee.match.model import Match, Venue, Voucher
-from referee.posts import Need, Post, Role, Seat
+from referee.posts import Need, Post, Role, Seat, Text
 
 
 async def redeem(office: Office, message: Incoming, code: str) -> Decision:
     match, voucher = await _voucher(office, code)
+    if reason := _objection(office, message, match, voucher):
+        raise Decline(reason, () if message.private else voice.EXPOSED)
     here = Venue(office.platform.name, message.chat, since=message.sent)
     redeemed = match.id, Redeemed(code, message.sender, here)
-    if message.private and not isinstance(voucher.grants, Seat):
-        raise Decline(voice.ROOMS_ONLY)
-    if message.sender is None and voucher.grants is not Role.PUZZLES:
-        raise Decline(voice.ANONYMOUS)
     if voucher.grants is Role.HOST:
+        await office.runner.load(match.id)
         return [*_make_way(office, message, match), redeemed]
-    early = isinstance(voucher.grants, Seat) and seating.awaits_claim(match)
-    if not early and match.venue.platform != office.platform.name:
-        raise Decline(voice.OTHER_PLATFORM)
-    seated = [newcomer.person for newcomer in match.newcomers] if early else match.players
-    if isinstance(voucher.grants, Seat) and message.sender in seated:
-        raise Decline(voice.SEATED_ALREADY)
-    if early:
+    if isinstance(voucher.grants, Seat) and seating.awaits_claim(match):
         office.answer(message, voice.EARLY)
     return [redeemed]
 
@@ -34,21 +27,37 @@ async def redeem(office: Office, message: Incoming, code: str) -> Decision:
 async def _voucher(office: Office, code: str) -> tuple[Match, Voucher]:
     runner = office.runner
     if match_id := await runner.on_disk(runner.store.with_code, code):
-        # An imported match is only read until its code proves good, so the command line keeps it.
+        # An imported match is only read until it is claimed, so the command line still has it.
         stored = None if match_id in runner else await runner.on_disk(runner.store.read, match_id)
         match = snapshot.load(stored).match if stored else runner.match(match_id)
         for voucher in match.vouchers:
             if voucher.code == code and runner.clock.wall() < voucher.expires:
-                return (await runner.load(match_id) if stored else match), voucher
+                return match, voucher
     raise Decline(voice.BAD_CODE)
+
+
+def _objection(office: Office, message: Incoming, match: Match, voucher: Voucher) -> Text:
+    for_seat, resident = isinstance(voucher.grants, Seat), office.match_in(message.chat)
+    early = for_seat and seating.awaits_claim(match)
+    seated = [newcomer.person for newcomer in match.newcomers] if early else match.players
+    if message.private and not for_seat:
+        return voice.ROOMS_ONLY
+    if message.sender is None and voucher.grants is not Role.PUZZLES:
+        return voice.ANONYMOUS
+    if voucher.grants is Role.HOST:
+        busy = resident and resident.id != match.id and not resident.finished
+        return voice.room_is_busy(resident) if resident and busy else ()
+    if not early and match.venue.platform != office.platform.name:
+        return voice.OTHER_PLATFORM
+    if match.id not in office.runner:
+        return voice.HOST_FIRST
+    return voice.SEATED_ALREADY if for_seat and message.sender in seated else ()
 
 
 def _make_way(office: Office, message: Incoming, match: Match) -> Decision:
     resident = office.match_in(message.chat)
     if resident and resident.id == match.id:
         return ()
-    if resident and not resident.finished:
-        raise Decline(voice.room_is_busy(resident))
     news = Post("moved", voice.moved_away(match, office.platform.title), need=Need.ASIDE)
     office.runner.courier.say(match.venue.platform, match.venue.room, news)
     office.runner.reconnect(match.id)

@@ -2,26 +2,37 @@
 
 import logging
 from collections.abc import Sequence
-from functools import partial
 
-import anyio
 from attrs import evolve
 
 from referee.channels import Incoming
-from referee.chat import checks, codes, opening, voice, wording
+from referee.chat import checks, codes, opening, records, voice, wording, workshop
 from referee.chat.inbox import Waiting
 from referee.chat.office import Decision, Decline, Office
 from referee.errors import RefereeError, place_of
-from referee.game import Refusal
-from referee.match import commands, seating
-from referee.match.commands import Call
-from referee.match.events import Said
+from referee.match import commands, messages, seating
+from referee.match.calls import Call
+from referee.match.events import Opened, Said
 from referee.match.model import Match, Paused, Ready
 from referee.posts import Person, Role, Seat, Text
+from referee.store import StoreError
 
 log = logging.getLogger(__name__)
 
-WEIGHTY = {"new", "rematch", "claim", "join", "puzzles", "set", "start", "resume", "ready", "move"}
+WEIGHTY = {
+    "new",
+    "rematch",
+    "claim",
+    "join",
+    "puzzles",
+    "set",
+    "start",
+    "resume",
+    "ready",
+    "move",
+    "next",
+    "record",
+}
 """Commands that look at a match, or change where messages go, so all before them must be saved."""
 
 
@@ -41,7 +52,9 @@ class Desk(Office):
         delayed = message.order if message.delayed or waiting.straggler else None
         for match_id, event in await self._decide_safely(waiting, call):
             at = waiting.at if waiting.stamp and waiting.stamp.match_id == match_id else None
-            self.runner.submit(match_id, event, at=at, delayed=delayed)
+            # While the desk was asking the platform, another room may have replaced the match.
+            if match_id in self.runner or isinstance(event, Opened):
+                self.runner.submit(match_id, event, at=at, delayed=delayed)
         self.runner.finish_with(waiting.stamp, waiting.receipt)
         if weighty:
             await self.runner.flush()
@@ -51,6 +64,9 @@ class Desk(Office):
             return await self._decide(waiting, call)
         except Decline as decline:
             self.answer(waiting.message, decline.reason)
+        except StoreError as error:
+            log.error("a message could not be dealt with: %s", error)
+            self.answer(waiting.message, voice.STORE_FAULT)
         except RefereeError as error:
             self.answer(waiting.message, ("not accepted. ", str(error)))
         except Exception as error:
@@ -62,9 +78,11 @@ class Desk(Office):
         message, sender = waiting.message, waiting.message.sender
         if call and (code := _code(call)):
             return await codes.redeem(self, message, code)
+        if message.private and sender and await workshop.handle(self, message, call):
+            return ()
         match = await self._match_for(message, call)
         if sender is None:
-            if match and not match.finished and (call or _is_move(match, message.text)):
+            if match and not match.finished and (call or messages.is_move(match, message.text)):
                 raise Decline(voice.ANONYMOUS)
             return ()
         if call and call.name in ("new", "rematch", "claim") and message.private:
@@ -76,6 +94,12 @@ class Desk(Office):
                 return await opening.new(self, message, sender, argument, match)
             case Call("rematch"), Match() as last:
                 return await opening.rematch(self, message, sender, last)
+            case Call("next"), Match() as last:
+                return await opening.next_game(self, message, sender, last)
+            case Call("record"), Match() as current:
+                await records.send(self, message, current)
+            case Call("template" | "preview" | "try" | "packs"), _:
+                raise Decline(voice.IN_PRIVATE)
             case Call("claim"), _:
                 raise Decline(voice.NEEDS_CODE)
             case _, Match() as current:
@@ -95,7 +119,10 @@ class Desk(Office):
         if call and not self.match_in(message.chat):
             store, name = self.runner.store, self.platform.name
             if last := await self.runner.on_disk(store.latest_in, name, message.chat):
-                await self.runner.load(last)
+                try:
+                    await self.runner.load(last)
+                except RefereeError as error:  # The room must stay usable.
+                    log.error("match %s cannot be loaded: %s", last, error)
         return self.match_in(message.chat)
 
     async def _said(
@@ -105,13 +132,18 @@ class Desk(Office):
         text = wording.spoken(message, match)
         said = Said(sender, text, message.private, message.threaded, message.sent)
         said = evolve(said, straggler=waiting.straggler)
+        if call and call.name in ("sub", "cohost"):
+            mentions = wording.mentioned(message, self.by_handle)
+            return evolve(said, text=wording.spoken(message, match, mentions), mentions=mentions)
         if call is None or match.finished:
             return said
         if _would_start_the_clock(match, sender, call):
             return evolve(said, obstacles=await self._check(match, checks.needed_for_play(match)))
-        match call if sender == match.host else None:
+        match call if sender in match.hosts else None:
             case Call("set", argument) if isinstance(match.status, Ready):
-                return await self._with_settings(said, message, argument, match)
+                return evolve(
+                    said, setup=await opening.reset(self, message, sender, argument, match)
+                )
             case Call("move"):
                 return await self._with_codes(said, match, seating.MOVERS, seating.MOVERS)
             case Call("puzzles", argument) if argument.lower() != "off":
@@ -127,40 +159,28 @@ class Desk(Office):
         vouchers = seating.issue(grants, self.runner.clock.wall())
         return evolve(said, obstacles=await self._check(match, to), vouchers=vouchers)
 
-    async def _with_settings(
-        self, said: Said, message: Incoming, argument: str, match: Match
-    ) -> Said:
-        if not argument or not match.setup.bundled:
-            return evolve(said, obstacles=voice.FIXED_CONTENT if argument else voice.WHICH_SETTING)
-        asked = wording.request(argument, message, self.by_handle, match.players)
-        redraw = partial(match.setup.redrawn, match.names, asked.rule_set, asked.changes)
-        return evolve(said, setup=await anyio.to_thread.run_sync(redraw))
-
 
 def _call(message: Incoming) -> Call | None:
     text = message.text.strip().strip("`")
-    return Call("claim", text) if seating.CODE.fullmatch(text) else Call.read(text)
+    return Call("claim", text) if seating.CODE.fullmatch(text) else Call.read(message.text)
 
 
 def _code(call: Call) -> str | None:
     """The code says what it is for, so it does not matter which of these commands brings it."""
-    if call.name not in ("claim", "join", "puzzles") or call.argument.lower() in ("", "off"):
+    if (
+        call.name not in ("claim", "join", "puzzles")
+        or call.argument.isalpha()
+        or not call.argument
+    ):
         return None
     found = seating.CODE.search(call.argument)
     return found[0].upper() if found else "?"
 
 
-def _is_move(match: Match, text: str) -> bool:
-    try:
-        return match.game.read(match.state, text, match.names) is not None
-    except Refusal:
-        return True
-
-
 def _would_start_the_clock(match: Match, sender: Person, call: Call) -> bool:
     match call.name, match.status:
         case ("start", Ready()) | ("resume", Paused()):
-            return sender == match.host and not match.vacancies
+            return sender in match.hosts and not match.vacancies
         case "ready", Paused(ready=ready):
             return (seat := match.seat_of(sender)) is not None and seat.other in ready
     return False

@@ -1,5 +1,6 @@
 """Stores each message once, and hands a chat's messages on in the platform's order."""
 
+import logging
 from collections.abc import Awaitable, Callable, Collection, Sequence
 
 import anyio
@@ -9,8 +10,10 @@ from attrs import Factory, define, evolve
 from referee.channels import ChatPlatform, Incoming
 from referee.codec import converter
 from referee.posts import Millis
-from referee.runner import Runner, Stamp
-from referee.store import Receipt
+from referee.runner import HEARTBEAT, Runner, Stamp
+from referee.store import Receipt, StoreError
+
+log = logging.getLogger(__name__)
 
 
 @define(eq=False)
@@ -22,13 +25,13 @@ class Waiting:
     at: Millis | None = None
     """The match time at which it counts as having arrived."""
     straggler: bool = False
+    handled: anyio.Event = Factory(anyio.Event)
 
 
 @define
 class _Chat:
     waiting: list[Waiting] = Factory(list)
-    drained: anyio.Event | None = None
-    """Set while a task is working through `waiting`."""
+    has_task: bool = False
 
 
 class Inbox:
@@ -51,12 +54,11 @@ class Inbox:
         self._latest: dict[str, int] = {}
         self._open = False
         self._held: set[str] = set()
-        self._unstored: dict[Receipt, str] = {}
-        self._new: set[Receipt] = set()
+        self._unstored: list[Waiting] = []
         self._storing = anyio.Lock()
 
     def has_waiting(self, chat: str) -> bool:
-        return chat in self._chats
+        return chat in self._chats or any(w.message.chat == chat for w in self._unstored)
 
     async def reload(self) -> None:
         """Take up the messages that were stored, and not judged, before a stop."""
@@ -65,19 +67,30 @@ class Inbox:
             self._queue(self._arrive(converter.loads(body, Incoming)))
 
     async def receive(self, messages: Sequence[Incoming]) -> None:
-        arrivals = [self._arrive(message) for message in messages]
-        new: Collection[Receipt] = ()
+        """Messages that arrive together share a commit, so a flood cannot hog the disk."""
+        mine = [self._arrive(message) for message in messages]
+        self._unstored += mine
+        async with self._storing:
+            while mine[-1] in self._unstored:
+                try:
+                    await self._store()
+                except StoreError as error:
+                    log.error("messages wait until this is mended: %s", error)
+                    await self._runner.clock.sleep(HEARTBEAT)
+
+    async def _store(self) -> None:
+        batch = [*self._unstored]
+        bodies = {waiting.receipt: converter.dumps(waiting.message) for waiting in batch}
         # Shielded, since a message that is stored but never queued would be dropped when repeated.
         with anyio.CancelScope(shield=True):
-            try:
-                new = await self._store({a.receipt: converter.dumps(a.message) for a in arrivals})
-            finally:
-                for arrival in arrivals:
-                    if arrival.receipt in new:
-                        new = set(new) - {arrival.receipt}
-                        self._queue(arrival)
-                    else:
-                        self._runner.finish_with(arrival.stamp)
+            new = {*await self._runner.on_disk(self._runner.store.receive, bodies)}
+        del self._unstored[: len(batch)]
+        for waiting in batch:
+            if waiting.receipt in new:
+                new.remove(waiting.receipt)
+                self._queue(waiting)
+            else:
+                self._runner.finish_with(waiting.stamp)
 
     def close(self) -> None:
         self._open = False
@@ -88,12 +101,12 @@ class Inbox:
             self._start(chat)
 
     async def release(self, chat: str) -> None:
-        """Let a held chat go, and wait until all that it had is handed on."""
+        """Let a held chat go, and wait for what it has now. More may keep coming."""
         self._held.discard(chat)
         if chat in self._chats:
             self._start(chat)
-            if drained := self._chats[chat].drained:
-                await drained.wait()
+            for waiting in [*self._chats[chat].waiting]:
+                await waiting.handled.wait()
 
     def _is_open(self, chat: str) -> bool:
         return self._open and chat not in self._held
@@ -109,29 +122,17 @@ class Inbox:
             due=self._runner.clock.now() + self._platform.settle,
         )
 
-    async def _store(self, bodies: dict[Receipt, str]) -> set[Receipt]:
-        """Messages that arrive together share a commit, so a flood cannot hog the disk."""
-        self._unstored |= bodies
-        async with self._storing:
-            if bodies.keys() & self._unstored.keys():
-                batch = dict(self._unstored)
-                self._new |= {*await self._runner.on_disk(self._runner.store.receive, batch)}
-                self._unstored = {r: body for r, body in self._unstored.items() if r not in batch}
-        new = self._new & bodies.keys()
-        self._new -= new
-        return new
-
     def _queue(self, waiting: Waiting) -> None:
         self._chats.setdefault(waiting.message.chat, _Chat()).waiting.append(waiting)
         self._start(waiting.message.chat)
 
     def _start(self, address: str) -> None:
         chat = self._chats[address]
-        if chat.drained is None and self._is_open(address):
-            chat.drained = anyio.Event()
-            self._tasks.start_soon(self._work, address, chat, chat.drained)
+        if not chat.has_task and self._is_open(address):
+            chat.has_task = True
+            self._tasks.start_soon(self._work, address, chat)
 
-    async def _work(self, address: str, chat: _Chat, drained: anyio.Event) -> None:
+    async def _work(self, address: str, chat: _Chat) -> None:
         clock = self._runner.clock
         while chat.waiting and self._is_open(address):
             if (wait := min(waiting.due for waiting in chat.waiting) - clock.now()) > 0:
@@ -141,8 +142,8 @@ class Inbox:
                 waiting.straggler = waiting.message.order < self._latest.get(address, 0)
                 self._latest[address] = max(waiting.message.order, self._latest.get(address, 0))
                 await self._handle(waiting)
-        chat.drained = None
-        drained.set()
+                waiting.handled.set()
+        chat.has_task = False
         if not chat.waiting:
             del self._chats[address]
 

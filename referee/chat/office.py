@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import TypeAlias
 
-from attrs import frozen
+from attrs import Factory, frozen
 
-from referee.channels import ChatPlatform, Incoming
+from referee.channels import Attachment, ChatPlatform, Incoming
 from referee.chat.directory import Directory
+from referee.delivery.pacing import Ration
 from referee.errors import RefereeError
 from referee.game import Refusal
 from referee.match.events import Event, Superseded
@@ -29,6 +30,11 @@ class Office:
     directory: Directory
     hosts: Collection[str]
     """Accounts and `@handles`, in lower case. With none, anyone may host."""
+    openings: Ration = Factory(Ration)
+
+    def may_host(self, person: Person) -> bool:
+        names = {person.account.lower(), f"@{person.handle.lower()}"}
+        return not self.hosts or not names.isdisjoint(self.hosts)
 
     def match_in(self, room: str) -> Match | None:
         match_id = self.directory.in_room(self.platform.name, room)
@@ -46,11 +52,13 @@ class Office:
             raise RefereeError(f"Pick @{handle} from the list that pops up, or let them say !join.")
         return self.directory.by_handle(self.platform.name, handle) or Vacancy(handle, handle)
 
-    def answer(self, message: Incoming, text: Text, *, named: bool = True) -> None:
+    def answer(
+        self, message: Incoming, text: Text, *, named: bool = True, files: Sequence[Attachment] = ()
+    ) -> None:
         sender = message.sender
         if named:
             text = (Mention(sender) if sender else "Sorry"), ", ", text
         post = Post(
             "reply", text, sender if sender and message.private else Role.PUBLIC, Need.REPLY
         )
-        self.runner.courier.say(self.platform.name, message.chat, post, sender)
+        self.runner.courier.say(self.platform.name, message.chat, post, sender, files)

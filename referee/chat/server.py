@@ -23,7 +23,7 @@ from referee.store import Store
 log = logging.getLogger(__name__)
 
 OVERLAP: Millis = 120 * SECOND
-"""History is read from this long before the last stored message, which may have overtaken some."""
+"""History is read from this long before the gap, for messages that were overtaken or late."""
 BLIP: Millis = 5 * SECOND
 """A gap shorter than this is not worth a post."""
 PROMPT_WAIT: Millis = 5 * SECOND
@@ -124,7 +124,8 @@ class Station:
     async def _catch_up_with(self, match_id: str, room: str) -> None:
         """Judge what was missed at the stopped clock, and only then let the clock go."""
         runner, match = self._runner, self._runner.match(match_id)
-        await self._read_history(self.platform.public(room), match.venue.since)
+        unheard = runner.unheard_since(match_id)
+        await self._read_history(self.platform.public(room), match.venue.since, unheard)
         # Whether a missed move crossed its prompt depends on when, or if, that was posted.
         with runner.clock.until(runner.clock.now() + PROMPT_WAIT):
             while any(p.post.need is Need.PROMPT for p in runner.outbox(match_id)):
@@ -137,16 +138,18 @@ class Station:
                 runner.submit(match_id, Recovered(away))
         self._restarted.discard(match_id)
         for person in match.people:
-            await self._read_history(self.platform.private(person.account), match.venue.since)
+            await self._read_history(
+                self.platform.private(person.account), match.venue.since, unheard
+            )
 
-    async def _read_history(self, channel: Channel, floor: Millis) -> None:
+    async def _read_history(self, channel: Channel, floor: Millis, unheard: Millis) -> None:
         runner = self._runner
         while True:
             try:
                 async with self._reading:
                     store, name = runner.store, self.platform.name
                     last = await runner.on_disk(store.last_received, name, channel.address)
-                    missed = await channel.history(max(floor, last - OVERLAP))
+                    missed = await channel.history(max(floor, min(last, unheard) - OVERLAP))
                 return await self.receive([evolve(message, delayed=True) for message in missed])
             except Never as error:
                 return log.warning("a channel's history cannot be read: %s", error)

@@ -9,26 +9,44 @@ HELP = lines(
     *(Code(f"!new {game} @one @other") for game in GAMES),
     ("Leave out the names, and players take a seat with ", Code("!join"), "."),
     ("A rule set and settings may follow, as in ", Code("garnet rounds=5"), "."),
+    (Code("!new series 3 mystery-sign biggest-brain"), " is a best of three."),
+    ("For content of your own, say ", Code("!template"), " to me privately."),
 )
 HELLO = "Hello! I can reach you here now. Your moves go in the game room."
 NO_MATCH = "there is no match here. ", Code("!help"), " says how to set one up."
 SEVERAL_MATCHES = "you are in more than one match, so say that in its room."
 WHICH_GAME = "name the game: ", joined(" or ", (Code(f"!new {game}") for game in GAMES)), "."
 ROOMS_ONLY = "say that in the room where the match is to be played."
+IN_PRIVATE = "say that to me privately."
 NOT_A_HOST = "only the hosts listed on this server may set up a match."
 NO_REMATCH = "a rematch is for the host and players of the match that has just ended here."
 ANONYMOUS = "I cannot tell who sent that. Post as yourself, not anonymously."
 BAD_CODE = "that code does nothing. It is mistyped, used or expired. The host can ask for new ones."
 SEATED_ALREADY = "you have the other seat. This code is for your opponent."
 OTHER_PLATFORM = "that code is for a match on another platform. Use it there."
-EARLY = "you are in. The match comes over when the host says ", Code("!claim CODE"), "."
+EARLY = "noted. You have the seat once the host says ", Code("!claim CODE"), " on this platform."
+HOST_FIRST = "wait for the host's ", Code("!claim CODE"), ", then use your code again."
+EXPOSED = " The code still works, and anyone here can now use it. The host can issue new ones."
+TOO_OFTEN = "that is too many new matches. Wait half a minute."
+STORE_FAULT = "the server cannot use its database just now. Its log says why."
 NEEDS_CODE = "give the code that you were sent, as in ", Code("!claim CODE"), "."
-FIXED_CONTENT = "This match was set up from a file, so its settings are fixed."
+FIXED_CONTENT = "this match was set up from a file, so its settings are fixed."
+NO_SERIES = "no series is waiting for its next game here."
+WHICH_SERIES = (
+    "write it as ",
+    Code("!new series 3 mystery-sign/garnet biggest-brain @one @other"),
+    ", with an odd number up to 15.",
+)
+SERIES_GOES_ON = "a series is under way here. Its host or players can say ", Code("!next"), "."
 WHICH_SETTING = (
-    "Give a setting, as in ",
-    Code("!set wait_time=30"),
-    " or ",
-    Code("!set rounds=5"),
+    "write it as ",
+    Code("!set key=value"),
+    ". The game's page in the manual lists them.",
+)
+RECORD = "here is the match as the room saw it. Open it in a browser."
+REVEALED_RECORD = (
+    "here is the match as a page to read, and as a proof for ",
+    Code("referee verify"),
     ".",
 )
 FAULT = "I hit an error of my own, and that had no effect. The log says where."

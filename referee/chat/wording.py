@@ -3,6 +3,8 @@
 import re
 import shlex
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
 
 from attrs import evolve, frozen
 
@@ -11,7 +13,9 @@ from referee.channels import Incoming
 from referee.errors import RefereeError, quoted
 from referee.match.events import clip
 from referee.match.model import Match, Players, Vacancy
-from referee.posts import Person
+from referee.posts import Names, Person
+
+Lookup: TypeAlias = Callable[[str], Person | Vacancy]
 
 LONGEST_NAME = 32
 _MENTION = re.compile(r"<@([^\s<>]+)>|(?<![\w@])@(\w+)")
@@ -32,9 +36,9 @@ def _named(person: Person) -> Person:
     return evolve(person, name=name[:LONGEST_NAME].strip() or person.account)
 
 
-def spoken(message: Incoming, match: Match) -> str:
+def spoken(message: Incoming, match: Match, also: Sequence[Person | Vacancy] = ()) -> str:
     """The text, with each mention as `@name`. A player goes by their name in the match."""
-    people = [*message.mentions, *(p for p in match.players if isinstance(p, Person))]
+    people = [p for p in (*message.mentions, *also, *match.players) if isinstance(p, Person)]
     by_account = {person.account: person.name for person in people}
     by_handle = {person.handle.casefold(): person.name for person in people if person.handle}
 
@@ -53,20 +57,30 @@ class Request:
     rule_set: str | None
     changes: dict[str, str]
 
+    @property
+    def names(self) -> Names:
+        return self.players[0].name, self.players[1].name
+
+
+def _who(found: re.Match[str], message: Incoming, by_handle: Lookup) -> Person | Vacancy:
+    if found[2]:
+        return by_handle(found[2])
+    if person := next((p for p in message.mentions if p.account == found[1]), None):
+        return person
+    raise RefereeError("I cannot tell who that mention is. Players can say !join instead.")
+
+
+def mentioned(message: Incoming, by_handle: Lookup) -> tuple[Person | Vacancy, ...]:
+    return tuple(_who(found, message, by_handle) for found in _MENTION.finditer(message.text))[:2]
+
 
 def request(
     argument: str,
     message: Incoming,
-    by_handle: Callable[[str], Person | Vacancy],
+    by_handle: Lookup,
     seated: Players | None = None,
 ) -> Request:
-    def who(found: re.Match[str]) -> Person | Vacancy:
-        if found[2]:
-            return by_handle(found[2])
-        if person := next((p for p in message.mentions if p.account == found[1]), None):
-            return person
-        raise RefereeError("I cannot tell who that mention is. Players can say !join instead.")
-
+    who = partial(_who, message=message, by_handle=by_handle)
     words = _words(argument)
     bare = " ".join(word for word in words if "=" not in word)
     players = seated or _players([who(found) for found in _MENTION.finditer(bare)])
@@ -80,14 +94,15 @@ def request(
     rest = [w for w in _MENTION.sub(" ", bare).replace(",", " ").split() if w not in ("vs", "and")]
     if len(rest) > 1:
         raise RefereeError(
-            f"I can't place {quoted(' '.join(rest))}. Name players by mention, or let them say "
+            f"I can't read {quoted(' '.join(rest))}. Name players by mention, or let them say "
             "!join, and write a setting as key=value."
         )
     return Request(players, changes.pop("rules", rest[0] if rest else None), changes)
 
 
 def _players(named: Sequence[Person | Vacancy]) -> Players:
-    if len(named) > 2 or len(set(named)) < len(named):
+    distinct = {p.account if isinstance(p, Person) else f"@{p.handle.casefold()}" for p in named}
+    if len(named) > 2 or len(distinct) < len(named):
         raise RefereeError("A match has two different players.")
     first, second = (named[n] if n < len(named) else Vacancy(f"Player {n + 1}") for n in (0, 1))
     if first.name.casefold() == second.name.casefold():

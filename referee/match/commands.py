@@ -1,65 +1,43 @@
 """The commands that start with `!`."""
 
-import re
 from collections.abc import Callable
-from enum import Enum
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from referee import settings
-from referee.errors import quoted
-from referee.game import Illegal, Unreadable
-from referee.match import flow, seating, voice
+from referee.game import Illegal
+from referee.match import flow, ruling_voice, rulings, seating, voice
+from referee.match.calls import Call, Command, Who
 from referee.match.events import Said
-from referee.match.model import Cause, Match, Paused, Ready, Ruling, Running
-from referee.posts import Code, Need, Person, Role, Seat
-
-
-@frozen
-class Call:
-    """A command as someone gave it."""
-
-    name: str
-    argument: str
-
-    @classmethod
-    def read(cls, text: str) -> "Call | None":
-        found = re.fullmatch(r"!([a-z]+)(?:[.!]*|\s+(.*))", text.strip(), re.I | re.S)
-        return cls(found[1].lower(), found[2] or "") if found else None
-
-
-class Who(Enum):
-    ANYONE = "Anyone"
-    PLAYER = "Players"
-    HOST = "Host"
-
-    def includes(self, match: Match, person: Person) -> bool:
-        if self is Who.HOST:
-            return person == match.host
-        return self is Who.ANYONE or person in match.players
-
-
-@frozen
-class Command:
-    who: Who
-    run: Callable[[Match, Said, Call], Ruling]
-    chat_only: bool = False
+from referee.match.model import Cause, Match, Paused, Proposal, Ready, Ruling, Running
+from referee.posts import Code, Need, Role, Seat, lines
 
 
 def obey(match: Match, said: Said, call: Call, command: Command) -> Ruling:
     if not command.who.includes(match, said.sender):
         only = "the host" if command.who is Who.HOST else "a player"
         raise Illegal(f"Only {only} can say ", Code(f"!{call.name}"), ".")
-    if command.who is not Who.ANYONE and match.finished:
+    if command.who is not Who.ANYONE and match.finished and not command.after_finish:
         raise Illegal(voice.OVER)
     if said.obstacles:
         raise Illegal(said.obstacles)
-    return command.run(match, said, call)
+    ruling = command.run(match, said, call)
+    seat = match.seat_of(said.sender)
+    if command.is_ruling and seat is not None and match.fingerprint:
+        # It was run only to see that it would be allowed.
+        text = f"!{call.name} {call.argument}".strip()
+        proposal = Proposal(seat, text, said.mentions)
+        return match.saying(ruling_voice.proposed(seat, text), proposal=proposal)
+    return ruling
+
+
+def needs_past(said: Said) -> bool:
+    call = Call.read(said.text)
+    return call is not None and call.name in ("undo", "fix", "agree")
 
 
 def known(match: Match) -> dict[str, Command]:
     here = {name: c for name, c in COMMANDS.items() if match.venue.is_chat or not c.chat_only}
-    return here | dict.fromkeys(match.game.host_commands, Command(Who.HOST, _tell_game))
+    return here | dict.fromkeys(match.game.host_commands, _ruling(rulings.tell_game))
 
 
 def _help(match: Match, said: Said, call: Call) -> Ruling:
@@ -72,7 +50,9 @@ def _rules(match: Match, said: Said, call: Call) -> Ruling:
 
 
 def _status(match: Match, said: Said, call: Call) -> Ruling:
-    return match.saying(voice.reply(said, "status", voice.status(match)))
+    entitled = said.private and said.sender in match.hosts and said.sender not in match.players
+    secrets = match.game.for_host(match.state) if entitled else ()
+    return match.saying(voice.reply(said, "status", lines(voice.status(match), secrets)))
 
 
 def _recap(match: Match, said: Said, call: Call) -> Ruling:
@@ -101,7 +81,8 @@ def _join(match: Match, said: Said, call: Call) -> Ruling:
 def _set(match: Match, said: Said, call: Call) -> Ruling:
     if not isinstance(match.status, Ready) or said.setup is None:
         raise Illegal("Settings can be changed only before the start.")
-    match = evolve(match, setup=said.setup, state=said.setup.game.opening(), status=Ready())
+    match = evolve(match.forgetting(), setup=said.setup, state=said.setup.game.opening())
+    match = evolve(match, status=Ready())
     return match.saying(voice.position(match, (voice.title(match), "Set: ", Code(call.argument))))
 
 
@@ -164,43 +145,29 @@ def _resume(match: Match, said: Said, call: Call) -> Ruling:
     return flow.resume(match)
 
 
-def _winner(match: Match, said: Said, call: Call) -> Ruling:
-    try:
-        seat = settings.player(call.argument, match.names)
-    except ValueError:
-        choices = [Code(f"!winner {name}") for name in match.names]
-        raise Unreadable("Name a player: ", choices[0], " or ", choices[1], ".") from None
-    return flow.finish(match, seat, "The host has ruled.")
-
-
 def _resign(match: Match, said: Said, call: Call) -> Ruling:
-    _must_stand_alone(call)
+    rulings.must_stand_alone(call)
     seat = _seat(match, said)
-    return flow.finish(match, seat.other, (seat, " resigns."))
+    return flow.end(match, seat.other, (seat, " resigns."), (seat, "'s resignation"))
 
 
-def _abort(match: Match, said: Said, call: Call) -> Ruling:
-    _must_stand_alone(call)
-    return flow.finish(match, None, "The host has called the match off.")
+def _agree(match: Match, said: Said, call: Call) -> Ruling:
+    seat, proposal = _seat(match, said), match.proposal
+    asked = proposal and Call.read(proposal.text)
+    if not proposal or not asked or proposal.by is seat:
+        raise Illegal("Your opponent has no proposal open.")
+    agreed = evolve(said, mentions=proposal.mentions)
+    ruling = known(match)[asked.name].run(evolve(match, proposal=None), agreed, asked)
+    return ruling.after(ruling_voice.agreed(seat))
 
 
-def _tell_game(match: Match, said: Said, call: Call) -> Ruling:
-    step = match.game.host_says(match.state, call.name, call.argument, match.clock)
-    return flow.take(match, step)
+def _ruling(run: Callable[[Match, Said, Call], Ruling], *, after_finish: bool = False) -> Command:
+    return Command(Who.HOST, run, is_ruling=True, after_finish=after_finish)
 
 
 def _must_be_seated(match: Match) -> None:
     if match.vacancies:
-        raise Illegal(voice.vacancies(match))
-
-
-def _must_stand_alone(call: Call) -> None:
-    if call.argument:
-        raise Unreadable(
-            f"That would end the match, and I don't know what {quoted(call.argument)} adds. Say ",
-            Code(f"!{call.name}"),
-            " by itself if you mean it.",
-        )
+        raise Illegal("A seat is still empty.\n", voice.vacancies(match))
 
 
 def _seat(match: Match, said: Said) -> Seat:
@@ -216,12 +183,19 @@ COMMANDS = {
     "join": Command(Who.ANYONE, _join, chat_only=True),
     "ready": Command(Who.PLAYER, _ready),
     "resign": Command(Who.PLAYER, _resign),
+    "challenge": Command(Who.PLAYER, rulings.challenge),
+    "agree": Command(Who.PLAYER, _agree, after_finish=True),
     "start": Command(Who.HOST, _start),
     "set": Command(Who.HOST, _set, chat_only=True),
     "puzzles": Command(Who.HOST, _puzzles, chat_only=True),
     "move": Command(Who.HOST, _move, chat_only=True),
     "pause": Command(Who.HOST, _pause),
     "resume": Command(Who.HOST, _resume),
-    "winner": Command(Who.HOST, _winner),
-    "abort": Command(Who.HOST, _abort),
+    "undo": _ruling(rulings.undo, after_finish=True),
+    "sub": _ruling(rulings.sub),
+    "cohost": _ruling(rulings.cohost),
+    "winner": _ruling(rulings.winner),
+    "abort": _ruling(rulings.abort),
+    "fix": Command(Who.HOST, rulings.fix),
+    "reveal": Command(Who.HOST, rulings.reveal, after_finish=True),
 }

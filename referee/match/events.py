@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from attrs import field, frozen
 
-from referee.match.model import Players, Venue, Voucher
+from referee.match.model import Players, Series, Vacancy, Venue, Voucher
 from referee.posts import Millis, Part, Person, Role, Seat, flatten
 from referee.setup import Setup
 
@@ -24,6 +24,8 @@ class Opened:
     venue: Venue
     host: Person
     players: Players
+    series: Series | None = None
+    cohosts: tuple[Person, ...] = ()
 
 
 @frozen
@@ -43,6 +45,9 @@ class Said:
     obstacles: tuple[Part, ...] = field(default=(), converter=flatten)
     vouchers: tuple[Voucher, ...] = ()
     setup: Setup | None = None
+    mentions: tuple[Person | Vacancy, ...] = ()
+    unrecorded: tuple[Part, ...] = field(default=(), converter=flatten)
+    """A private reply that could give a secret away, and so stays out of the journal."""
 
 
 @frozen
@@ -100,7 +105,7 @@ class Rehoused:
 
 @frozen
 class Superseded:
-    """It never started, and a new match takes its room."""
+    """It was abandoned, and a new match takes its room."""
 
 
 Event: TypeAlias = (

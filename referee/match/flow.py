@@ -1,18 +1,17 @@
 """How a match passes from one status to the next."""
 
-from typing import Any
-
 from attrs import evolve
 
-from referee.game import Step
 from referee.match import voice
-from referee.match.model import Cause, Finished, Match, Paused, Ruling, Running
-from referee.posts import Role, Seat, Text
+from referee.match.model import Act, Cause, Finished, Match, Moment, Paused, Ruling, Running
+from referee.posts import Post, Role, Seat, Text
 
 
-def take(match: Match, step: Step[Any]) -> Ruling:
-    """Adopt a step of the game, and whatever it means for the match."""
-    match = evolve(match, state=step.state)
+def take(match: Match, act: Act, what: Text = ()) -> Ruling:
+    """Step the game, and adopt whatever that means for the match. `what` makes it undoable."""
+    step = act(match.game)
+    used = tuple(sorted({*match.used, *match.game.secrets_used(step.state)}))
+    match = evolve(_remember(match, what, step.posts, act), state=step.state, used=used)
     if step.winner is not None:
         ruling = finish(match, step.winner)
     elif match.game.needs_host(step.state):
@@ -23,11 +22,26 @@ def take(match: Match, step: Step[Any]) -> Ruling:
         ruling = pause(match, Cause.MOVED) if match.vacancies else Ruling(_running(match))
     else:
         ruling = Ruling(match)
-    return ruling.after(*step.posts)
+    # What a game tells the host is secret, and a host who plays is shown no secrets.
+    return ruling.after(*(p for p in step.posts if p.to is not Role.HOST or match.neutral_host))
+
+
+def _remember(
+    match: Match, what: Text, posts: tuple[Post, ...] = (), act: Act | None = None
+) -> Match:
+    """Note the position before it changes. A proposal was about that position, so it lapses."""
+    if match.past is None:
+        return evolve(match, proposal=None) if match.proposal else match
+    moment = Moment(match.state, match.now, what, posts, act)
+    return evolve(match, past=(*match.past, moment), proposal=None)
 
 
 def start(match: Match) -> Ruling:
-    return take(_running(match), match.game.start(match.state, match.clock))
+    ruling = take(
+        evolve(_running(match).forgetting(), fingerprint=match.setup.digest),
+        lambda game: game.start(match.state, match.now),
+    )
+    return ruling.after(voice.fingerprint(match))
 
 
 def _running(match: Match) -> Match:
@@ -46,4 +60,10 @@ def resume(match: Match) -> Ruling:
 
 
 def finish(match: Match, winner: Seat | None, how: Text = ()) -> Ruling:
-    return match.saying(voice.finished(match, winner, how), status=Finished(winner), vouchers=())
+    match = evolve(match, status=Finished(winner, match.head), vouchers=())
+    return match.saying(*voice.finished(match, winner, how))
+
+
+def end(match: Match, winner: Seat | None, how: Text, what: Text) -> Ruling:
+    """Finish by someone's word, which can be undone."""
+    return finish(_remember(match, what), winner, how)

@@ -30,12 +30,24 @@ LONGEST_OUTAGE: Millis = 60 * SECOND
 def blank(opened: Opened) -> Match:
     """The match to which its first event happens."""
     state = opened.setup.game.opening()
-    return Match(opened.id, opened.setup, opened.venue, opened.host, opened.players, state)
+    return Match(
+        opened.id,
+        opened.setup,
+        opened.venue,
+        opened.host,
+        opened.players,
+        state,
+        opened.series,
+        cohosts=opened.cohosts,
+    )
 
 
-def judge(match: Match, event: Event, at: Millis) -> Ruling:
-    """`at` is a match time, no earlier than `match.clock` and no later than the next alarm."""
-    ruling = _rule(evolve(match, clock=at), event)
+def judge(match: Match, event: Event, at: Millis, head: str) -> Ruling:
+    """`at` is a match time, no earlier than `match.clock` and no later than the next alarm.
+
+    `head` is the hash of this event's entry in the journal.
+    """
+    ruling = _rule(evolve(match, clock=at, head=head), event)
     return ruling.match.saying(*ruling.posts, posted=match.posted + len(ruling.posts))
 
 
@@ -60,7 +72,7 @@ def _rule(match: Match, event: Event) -> Ruling:
         case Said():
             return messages.hear(match, event)
         case Expired(name):
-            return flow.take(match, match.game.expire(match.state, name, match.clock))
+            return flow.take(match, lambda game: game.expire(match.state, name, match.now))
         case Warned(name):
             return match.saying(*(voice.warning(t) for t in match.timers if t.name == name))
         case Recovered(away):
@@ -79,7 +91,7 @@ def _rule(match: Match, event: Event) -> Ruling:
         case Rehoused():
             return seating.rehouse(match, event)
         case Superseded():
-            return match.saying(status=Finished(None), vouchers=())
+            return match.saying(status=Finished(None, match.head), vouchers=())
         case Faulted():
             if isinstance(match.status, Ready | Finished):
                 return match.saying(voice.FAULT)

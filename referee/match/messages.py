@@ -1,22 +1,48 @@
 """What a message is: a move, a command or chat."""
 
+from attrs import evolve
+
 from referee.game import Illegal, Played, Refusal, Unreadable
-from referee.match import commands, flow, seating, voice
-from referee.match.commands import Call
+from referee.match import commands, flow, rulings, seating, voice
+from referee.match.calls import Call
 from referee.match.events import LONGEST_MESSAGE, Said
 from referee.match.model import Finished, Heard, Match, Paused, Ready, Ruling
-from referee.posts import Seat
+from referee.posts import Code, Seat
 
 LOGGED, LOGGED_TEXT = 8, 40
 
 
-def concerns(match: Match, said: Said) -> bool:
+def _concerns(match: Match, said: Said) -> bool:
     """Spectators' talk is neither judged nor kept, and nor is a room's after the finish."""
     involved = said.sender in match.people or seating.kept_for(match, said.sender) is not None
     if involved and not (match.finished and match.venue.is_chat):
         return True
     call = Call.read(said.text)
     return call is not None and call.name in commands.known(match)
+
+
+def screened(match: Match, said: Said) -> Said | None:
+    """What of a message is judged and journalled, if any.
+
+    A revealed record holds the journal, so nothing private stays in it without need.
+    """
+    call = Call.read(said.text)
+    if not _concerns(match, said):
+        return None
+    if call and call.name == "fix":
+        return rulings.prepare_fix(match, said, call)
+    if not said.private or (call and call.name in commands.known(match)):
+        return said
+    if said.sender in match.players and is_move(match, said.text):
+        return said
+    return evolve(said, text=f"!{call.name}") if call else None
+
+
+def is_move(match: Match, text: str) -> bool:
+    try:
+        return match.game.read(match.state, text, match.names) is not None
+    except Refusal:
+        return True
 
 
 def hear(match: Match, said: Said) -> Ruling:
@@ -60,13 +86,13 @@ def _hear(match: Match, said: Said) -> tuple[Ruling, str]:
 def _move(match: Match, said: Said, seat: Seat, move: object) -> Ruling:
     if said.private or said.threaded:
         raise Illegal("Moves are made in the game room itself, where everyone can see them.")
-    played = Played(seat, move, said.crossed)
+    played, what = Played(seat, move, said.crossed), (seat, "'s move, ", Code(str(move)))
     match match.status:
         case Ready():
-            return flow.take(match, match.game.play_early(match.state, played))
+            return flow.take(match, lambda game: game.play_early(match.state, played), what)
         case Paused(cause):
             raise Illegal("The match is paused. ", voice.why_paused(match, cause))
         case Finished():
             raise Illegal(voice.OVER)
         case _:
-            return flow.take(match, match.game.play(match.state, played, match.clock))
+            return flow.take(match, lambda game: game.play(match.state, played, match.now), what)

@@ -2,15 +2,15 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Any, Self, TypeAlias
 
 from attrs import evolve, field, frozen
 
 from referee.errors import RefereeError, quoted
-from referee.game import Game, Timer
-from referee.posts import Millis, Names, Person, Post, Role, Seat
+from referee.game import Game, Step, Timer
+from referee.posts import Millis, Names, Part, Person, Post, Role, Seat, flatten, replaced
 from referee.setup import Setup
 
 CONSOLE = "console"
@@ -59,6 +59,7 @@ class Newcomer:
     """A player who used their code before the host had claimed a room."""
 
     seat: Seat
+    voucher: Voucher
     platform: str
     person: Person
 
@@ -71,6 +72,52 @@ class Heard:
     name: str
     text: str
     reading: str
+
+
+@frozen
+class Proposal:
+    """A ruling by a host who plays, until the opponent agrees."""
+
+    by: Seat
+    text: str
+    mentions: tuple[Person | Vacancy, ...]
+
+
+@frozen
+class Series:
+    best_of: int
+    games: tuple[str, ...]
+    """Played in turn, each as `game` or `game/rules`."""
+    changes: tuple[tuple[str, str], ...] = ()
+    wins: tuple[int, int] = (0, 0)
+
+    def after(self, winner: Seat | None) -> Self:
+        if winner is None:
+            return self
+        return evolve(self, wins=replaced(self.wins, winner, self.wins[winner] + 1))
+
+    @property
+    def winner(self) -> Seat | None:
+        return next((seat for seat in Seat if self.wins[seat] > self.best_of // 2), None)
+
+    @property
+    def game(self) -> str:
+        return self.games[sum(self.wins) % len(self.games)]
+
+
+Act: TypeAlias = Callable[[Game[Any, Any]], Step[Any]]
+
+
+@frozen
+class Moment:
+    """The position just before a change, and what that change was."""
+
+    state: Any
+    now: Millis
+    what: tuple[Part, ...] = field(converter=flatten)
+    """Empty for a timer, which is undone only along with the move before it."""
+    posts: tuple[Post, ...]
+    act: Act | None
 
 
 class Cause(StrEnum):
@@ -110,6 +157,8 @@ class Paused:
 @frozen
 class Finished:
     winner: Seat | None
+    head: str = ""
+    """The journal's, at the finish."""
 
 
 Status: TypeAlias = Ready | Running | Paused | Finished
@@ -140,6 +189,8 @@ class Match:
     host: Person
     players: Players
     state: Any
+    series: Series | None = None
+    """As it stood before this match."""
     status: Status = Ready()
     clock: Millis = 0
     """The match time of the latest event."""
@@ -147,6 +198,44 @@ class Match:
     vouchers: tuple[Voucher, ...] = ()
     newcomers: tuple[Newcomer, ...] = ()
     log: tuple[Heard, ...] = ()
+    cohosts: tuple[Person, ...] = ()
+    challenges: tuple[int, int] = (0, 0)
+    proposal: Proposal | None = None
+    lag: Millis = 0
+    """How far undoing has set the game's own time behind the match clock, which never goes back."""
+    head: str = ""
+    """The hash of the latest event."""
+    fingerprint: str = ""
+    """The setup's, at the start."""
+    used: tuple[int, ...] = ()
+    """Every secret that has been in play, even if that was undone."""
+    revealed: bool = False
+    past: tuple[Moment, ...] | None = field(default=None, eq=False)
+    """Never stored. It is None until a ruling needs it and a replay of the journal supplies it."""
+
+    @property
+    def now(self) -> Millis:
+        return self.clock - self.lag
+
+    @property
+    def hosts(self) -> tuple[Person, ...]:
+        return self.host, *self.cohosts
+
+    @property
+    def neutral_host(self) -> Person | None:
+        return next((host for host in self.hosts if host not in self.players), None)
+
+    @property
+    def series_so_far(self) -> Series | None:
+        return self.series and self.series.after(self.winner)
+
+    @property
+    def winner(self) -> Seat | None:
+        return self.status.winner if isinstance(self.status, Finished) else None
+
+    def forgetting(self) -> Self:
+        """Nothing before this can be undone."""
+        return evolve(self, past=None if self.past is None else ())
 
     @property
     def game(self) -> Game[Any, Any]:
@@ -174,11 +263,13 @@ class Match:
 
     @property
     def people(self) -> set[Person]:
-        return {self.host, *(p for p in self.players if isinstance(p, Person))}
+        return {*self.hosts, *(p for p in self.players if isinstance(p, Person))}
 
     @property
     def timers(self) -> Sequence[Timer]:
-        return self.game.timers(self.state) if self.running else ()
+        """In match time."""
+        timers = self.game.timers(self.state) if self.running else ()
+        return [evolve(t, ends=t.ends + self.lag) for t in timers] if self.lag else timers
 
     def seat_of(self, person: Person) -> Seat | None:
         return Seat(self.players.index(person)) if person in self.players else None
@@ -186,14 +277,13 @@ class Match:
     def person(self, who: Seat | Role | Person) -> Person | Vacancy:
         if isinstance(who, Person):
             return who
-        return self.players[who] if isinstance(who, Seat) else self.host
+        return self.players[who] if isinstance(who, Seat) else self.neutral_host or self.host
 
     def view(self, now: Millis) -> dict[str, Any]:
         """The public state, as JSON values."""
-        winner = self.status.winner if isinstance(self.status, Finished) else None
         return {
             "status": self.status_name,
-            "winner": None if winner is None else self.names[winner],
+            "winner": None if self.winner is None else self.names[self.winner],
             "clock": now / 1000,
             **self.game.view(self.state, self.names, running=self.running),
         }

@@ -50,7 +50,9 @@ def take_open_seat(match: Match, person: Person) -> Ruling:
             return sit(match, seat, person)
     if any(vacancy.by_code for vacancy in match.vacancies.values()):
         raise Illegal("Use the code that you were sent: ", Code("!join CODE"), ".")
-    raise Illegal("The seats are for ", Seat.FIRST, " and ", Seat.SECOND, ".")
+    raise Illegal(
+        "The seats are for ", Seat.FIRST, " and ", Seat.SECOND, ". The host can ", Code("!sub"), "."
+    )
 
 
 def sit(match: Match, seat: Seat, person: Person) -> Ruling:
@@ -77,7 +79,7 @@ def redeem(match: Match, event: Redeemed) -> Ruling:
     if not isinstance(voucher.grants, Seat):
         return _claim(match, event.sender, event.where)
     if awaits_claim(match):
-        newcomer = Newcomer(voucher.grants, event.where.platform, event.sender)
+        newcomer = Newcomer(voucher.grants, voucher, event.where.platform, event.sender)
         return match.saying(newcomers=(*match.newcomers, newcomer))
     return sit(match, voucher.grants, event.sender)
 
@@ -96,6 +98,9 @@ def move_puzzles(match: Match, address: str | None) -> Ruling:
 def _claim(match: Match, host: Person, venue: Venue) -> Ruling:
     first, second = (Vacancy(name, by_code=True) for name in match.names)
     arrived = [newcomer for newcomer in match.newcomers if newcomer.platform == venue.platform]
+    # Whoever used their code on another platform, such as the old one, gets to use it again.
+    returned = (newcomer.voucher for newcomer in match.newcomers if newcomer not in arrived)
+    match = evolve(match, vouchers=(*match.vouchers, *returned))
     match = evolve(_arrive(match, venue), host=host, players=(first, second), newcomers=())
     if match.status == Paused(Cause.MOVING):
         match = evolve(match, status=Paused(Cause.MOVED))
@@ -113,7 +118,9 @@ def rehouse(match: Match, event: Rehoused) -> Ruling:
 
 
 def _arrive(match: Match, venue: Venue) -> Match:
-    return evolve(match, venue=venue, setup=match.setup.suited(chat=venue.is_chat))
+    cohosts = match.cohosts if venue.platform == match.venue.platform else ()
+    setup = match.setup.suited(chat=venue.is_chat)
+    return evolve(match, venue=venue, setup=setup, cohosts=cohosts, proposal=None)
 
 
 def _show(match: Match) -> Ruling:

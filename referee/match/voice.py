@@ -34,7 +34,8 @@ FAULT = Post(
 
 
 def title(match: Match) -> Text:
-    return Bold(match.game.title), f" ({match.setup.rule_set})\n"
+    pack = f", from {match.setup.pack}" if match.setup.pack and match.venue.is_chat else ""
+    return Bold(match.game.title), f" ({match.setup.rule_set}{pack})\n"
 
 
 def welcome(match: Match) -> Post:
@@ -56,17 +57,22 @@ def help_card(match: Match, commands: Mapping[str, Iterable[str]]) -> Text:
             (Bold(f"{who}:"), " ", joined(" ", (Code(f"!{name}") for name in names)))
             for who, names in commands.items()
         ),
-        (Bold("Afterwards:"), " ", Code("!rematch"), " ", Code("!new")) * match.venue.is_chat,
+        (Bold("Afterwards:"), " ", Code("!record"), " ", Code("!rematch"), " ", Code("!new"))
+        * match.venue.is_chat,
     )
 
 
 def status(match: Match) -> Text:
-    where = match.game.position(match.state, match.clock)
+    return lines(series_score(match), _status(match))
+
+
+def _status(match: Match) -> Text:
+    where = match.game.position(match.state, match.now)
     match match.status:
         case Ready():
             return lines(where, _what_next(match))
         case Paused(cause):
-            return lines(where, (Bold("Paused."), " ", why_paused(match, cause)))
+            return lines((Bold("Paused."), " ", why_paused(match, cause)), where)
         case Finished(winner):
             return lines(match.game.aftermath(match.state), _result(winner))
         case _:
@@ -84,7 +90,12 @@ def _what_next(match: Match) -> Text:
 def vacancies(match: Match) -> Text:
     def call(vacancy: Vacancy) -> Text:
         if vacancy.by_code:
-            return vacancy.name, ", say ", Code("!join CODE"), " with the code that you were sent."
+            return (
+                vacancy.name,
+                ", say ",
+                Code("!join CODE"),
+                " with the code from where the match was.",
+            )
         if vacancy.handle:
             return f"@{vacancy.handle}, say ", Code("!join"), " to take your seat."
         return "To play, say ", Code("!join"), "."
@@ -115,9 +126,33 @@ def paused(match: Match, cause: Cause) -> Post:
     return Post("paused", (Bold("Paused."), " ", why_paused(match, cause)))
 
 
-def finished(match: Match, winner: Seat | None, how: Text) -> Post:
-    again = (Code("!rematch"), " sets up another.") if match.venue.is_chat else ()
-    return Post("finished", joined(" ", (how, _result(winner), again)))
+def fingerprint(match: Match) -> Post:
+    text = "Fingerprint of the settings and content: ", Code(match.setup.digest)
+    return Post("fingerprint", text, need=Need.ASIDE)
+
+
+def finished(match: Match, winner: Seat | None, how: Text) -> list[Post]:
+    series = match.series_so_far
+    again: tuple[Text, ...] = Code("!rematch"), " sets up another."
+    if series and series.winner is None:
+        again = Code("!next"), " sets up the next game."
+    news = lines(
+        joined(" ", (how, _result(winner))), series_score(match), again * match.venue.is_chat
+    )
+    head = "Head of the journal: ", Code(match.head)
+    proof = lines(head, ("The host can open the secrets with ", Code("!reveal"), "."))
+    return [
+        Post("finished", news),
+        *[Post("head", proof, need=Need.ASIDE)] * bool(match.fingerprint),
+    ]
+
+
+def series_score(match: Match) -> Text:
+    if (series := match.series_so_far) is None:
+        return ()
+    score = joined(", ", ((seat, f" {series.wins[seat]}") for seat in Seat))
+    won = () if series.winner is None else (" ", series.winner, Bold(" wins the series!"))
+    return f"Series, best of {series.best_of}: ", score, ".", won
 
 
 def _result(winner: Seat | None) -> Text:

@@ -35,7 +35,7 @@ def test_channels_and_the_shape_of_a_post(referee):
     assert [p["channel"] for p in posts if p["kind"] == "status"] == ["@Ann", "host", "@cat"]
     assert posts[-2] == {
         "type": "post",
-        "seq": 8,
+        "seq": 9,
         "at": 1.5,
         "channel": "public",
         "kind": "clue",
@@ -93,7 +93,7 @@ def test_list_and_a_taken_id(referee):
 def test_a_match_on_the_bundled_library_can_be_played_to_its_winner(referee):
     with referee.live("play mystery-sign --id m") as live:
         state = live.state()
-        rounds = json.loads(referee.run("export m").stdout)["setups"][0]["game"]["rounds"]
+        rounds = json.loads(referee.run("export m").stdout)["setups"][0]["secrets"]
         while state["status"] == "running":
             answer = rounds[state["round"] - 1]["answer"]
             guess = state["phase"] == "buzz"
@@ -104,3 +104,12 @@ def test_a_match_on_the_bundled_library_can_be_played_to_its_winner(referee):
 def test_the_biggest_brain_needs_no_other_argument(referee):
     state = referee.state("play biggest-brain", "/wait 1920")
     assert (len(set(state["board"])), len(state["released"])) == (41, 20)
+
+
+def test_undo_after_a_resume_and_the_record_in_each_form(referee):
+    referee.state(SIGN, "ann: 5\nbob: 7\n/wait 20\nann: 46\n/wait 9")
+    state = referee.state("resume m", "host: !undo\nhost: !resume\n/wait 39")
+    assert (state["phase"], state["clock"], state["scores"]["ann"]) == ("buzz", 68, 0)
+    assert "  0:20 ann: 46" in referee.run("record m").stdout
+    assert json.loads(referee.run("record m --json").stdout)["result"] == "Not finished"
+    assert "Clue 1" in referee.run("record m --format html").stdout

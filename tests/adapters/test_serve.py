@@ -222,3 +222,40 @@ def test_doctor_finds_all_well(referee, fakes):
     referee.env |= fakes["slack"].env | fakes["telegram"].env
     done = referee.run("doctor")
     assert (done.returncode, len(re.findall("^ok ", done.stdout, re.M))) == (0, 3)
+
+
+def test_a_hosts_whole_job_from_a_phone(referee, fake, tmp_path):
+    room = Room(fake)
+    pack = "x;y;formula;rule\n12;34;X+Y;multiply them\n6;7;X-Y+99;for another day\n"
+    with serving(referee, fake):
+        fake.upload(room.host, "Final.csv", pack.encode("utf-16"))
+        fake.wait_for(room.host, "pack=final")
+        room.new("mystery-sign", "pack=final rounds=1 first=1 guard=0")
+        room.say(room.host, "!start", "give X")
+        room.say(room.ann, "5", "give Y")
+        room.say(room.bob, "7", "Clue 1")
+        room.say(room.ann, "408", "wrong")
+        room.say(room.ann, "!challenge", "Paused")
+        fake.say(room.host, room.host, "!fix formula X*Y")
+        fake.wait_for(room.host, "It affects 2 rulings")
+        room.say(room.host, "!undo", "takes back")
+        room.say(room.host, "!resume", "running again")
+        room.say(room.ann, "408", "Head of the journal")
+        assert "X*Y" not in fake.transcript(room.address)
+        room.say(room.host, "!reveal", "X*Y")
+        room.say(room.bob, "!record")
+
+        def sent():
+            files = {n: data for post in fake.seen[room.address] for n, data in post.files.items()}
+            return len(files) == 2 and {name.rpartition(".")[2]: files[name] for name in files}
+
+        files = fake.wait_until(sent)
+    assert b"multiply them" in files["html"]
+    assert not any(b"another day" in data for data in files.values())
+    (tmp_path / "match.json").write_bytes(files["json"])
+    fingerprint, head = re.findall(r"[0-9a-f]{64}", fake.transcript(room.address))
+    done = referee.run(f"verify {tmp_path / 'match.json'} {fingerprint} {head}")
+    assert done.returncode == 0
+    for fact in ("Ann won", "3 interventions", "corrected this round", "takes back", "Confirmed"):
+        assert fact in done.stdout
+    assert "NOT CONFIRMED" in referee.refuses(f"verify {tmp_path / 'match.json'} {head} {head}")

@@ -10,7 +10,7 @@ from referee.posts import Bold, Code, Seat, Text, duration, joined, lines
 def how_to_play(settings: Settings) -> Text:
     items = joined(", ", (Code(EXAMPLES[item]) for item in settings.dealt))
     return lines(
-        "Join your two sides of the board first. There are no turns.",
+        "Be first to connect your two sides of the board. There are no turns.",
         (
             "To take a spot, send its number and an expression of 2 to 5 puzzles' answers that ",
             ("equals it: ", Code("12 = Ax(B-C)"), "."),

@@ -1,22 +1,33 @@
 """The Biggest Brain behind the game interface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.codec import converter
+from referee.content.files import Upload
 from referee.game import Files, Game, Played, Report, Step, Timer
-from referee.games.biggest_brain import builder, card, items, notation, pack, rules, voice
+from referee.games.biggest_brain import (
+    builder,
+    card,
+    items,
+    notation,
+    pack,
+    report,
+    rules,
+    rulings,
+    voice,
+)
 from referee.games.biggest_brain.board import Position
 from referee.games.biggest_brain.item_wording import Use
 from referee.games.biggest_brain.model import Script, State
 from referee.games.biggest_brain.notation import Move
 from referee.games.biggest_brain.puzzle import Puzzle
-from referee.games.biggest_brain.report import report
 from referee.games.biggest_brain.settings import LETTERS, RULE_SETS, Settings
-from referee.posts import Millis, Names, Post, Seat, Text
+from referee.posts import Bold, Millis, Names, Post, Seat, Text
+from referee.settings import extra_time
 
 SAMPLE = Puzzle(
     "A shelf holds three books, and each has pages numbered 1 to 120. "
@@ -31,6 +42,9 @@ class BiggestBrain(Script, Game[State, Move]):
     title = "The Biggest Brain"
     state_type = State
     rule_sets = RULE_SETS
+    host_commands = ("spot", "time")
+    secret_field = "puzzles"
+    blank_secret = Puzzle("", 0)
 
     @classmethod
     def prepare(cls, settings: Settings, seed: int, files: Files) -> Self:
@@ -43,6 +57,8 @@ class BiggestBrain(Script, Game[State, Move]):
             puzzles, sample = library.draw(random), None
         if files.board:
             numbers = pack.load_board(files.board, settings, files.warn)
+        elif files.pack and (own := pack.own_board(files.pack, settings, files.warn)):
+            numbers = own
         else:
             answers = {letter: p.answer for letter, p in zip(LETTERS, puzzles, strict=True)}
             numbers = builder.build(answers, settings.vary_number, random)
@@ -78,6 +94,44 @@ class BiggestBrain(Script, Game[State, Move]):
 
     def handouts(self, state: State) -> Sequence[Post]:
         return rules.handouts(self, state)
+
+    def host_says(
+        self, state: State, command: str, argument: str, names: Names, now: Millis
+    ) -> Step[State]:
+        if command == "spot":
+            return rulings.spot(self, state, argument, names)
+        return rulings.more_time(self, state, extra_time(argument), now)
+
+    def secrets_used(self, state: State) -> Iterable[int]:
+        """A letter may be used before its puzzle is out, and then the verdict depends on it."""
+        viewed = "".join(state.views) if state.released else ""
+        letters = LETTERS[: state.released] + viewed + "".join(w.expression for w in state.waiting)
+        return (place for place, letter in enumerate(LETTERS) if letter in letters)
+
+    def secret_name(self, state: State, place: int) -> str:
+        return f"puzzle {LETTERS[place]}"
+
+    def disclose(self, place: int) -> Text:
+        return Bold(LETTERS[place]), f" = {self.puzzles[place].answer}"
+
+    def for_host(self, state: State) -> Text:
+        return rulings.for_host(self, state)
+
+    def fixed(self, state: State, argument: str) -> Self:
+        return evolve(self, puzzles=rulings.fixed(self, argument))
+
+    @classmethod
+    def template(cls) -> bytes:
+        from referee.games.biggest_brain import template
+
+        return template.workbook()
+
+    @classmethod
+    def fitting(cls, upload: Upload) -> Mapping[str, str] | None:
+        return {} if pack.recognises(upload) else None
+
+    def trial(self, argument: str) -> str:
+        return report.trial(self, argument)
 
     def view(self, state: State, names: Names, *, running: bool) -> dict[str, Any]:
         labels = self.labels(state)
@@ -116,4 +170,4 @@ class BiggestBrain(Script, Game[State, Move]):
         return tuple(Seat)
 
     def report(self) -> Report:
-        return report(self)
+        return report.report(self)

@@ -77,7 +77,9 @@ def attempt(script: Script, state: State, seat: Seat, move: Try, now: Millis) ->
     if state.vetoes[seat] and board.is_sideways(spot):
         raise Refuse.vetoed(move.label)
     label = script.labels(state)[spot]
-    waiting = Waiting(seat, spot, label, move.expression, now + script.settings.wait_time)
+    # A host may have lengthened an earlier wait, and moves resolve in the order they were made.
+    ends = max([now + script.settings.wait_time, *(earlier.ends for earlier in state.waiting)])
+    waiting = Waiting(seat, spot, label, move.expression, ends)
     vetoes = replaced(state.vetoes, seat, max(0, state.vetoes[seat] - 1))
     state = evolve(state, waiting=(*state.waiting, waiting), vetoes=vetoes)
     return Step(state, [voice.accepted(waiting, now)])
@@ -92,9 +94,12 @@ def resolve(script: Script, state: State, now: Millis) -> Result:
     if state.owner(move.spot) is not None:
         return Step(state, [voice.too_late(move, now), told])
     state = evolve(state, lines=(*state.lines, Line(move.spot, move.seat)))
-    posts = [voice.drawn(script, state, move, now), told]
-    if state.path(move.seat):
-        return Step(evolve(state, waiting=(), next_puzzle=None), posts, winner=move.seat)
+    return after_line(state, move.seat, [voice.drawn(script, state, move, now), told])
+
+
+def after_line(state: State, seat: Seat, posts: list[Post]) -> Result:
+    if state.path(seat):
+        return Step(evolve(state, waiting=(), next_puzzle=None), posts, winner=seat)
     if any(state.vetoes) and not state.forward_spot_is_open:
         return Step(evolve(state, vetoes=(0, 0)), [*posts, voice.veto_lapses()])
     return Step(state, posts)

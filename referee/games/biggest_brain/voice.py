@@ -52,13 +52,19 @@ def position(script: Script, state: State, now: Millis) -> Text:
     return lines(
         *((seat, f" is {SIDES[seat]}.") for seat in Seat),
         board_picture(script, state),
+        timers(state, now),
+        *(_veto_on(state, seat) for seat in Seat if state.vetoes[seat]),
+        _hands(state),
+    )
+
+
+def timers(state: State, now: Millis) -> Text:
+    return lines(
         _puzzles_out(state, now),
         *(
             (m.seat, " waits ", duration(m.ends - now), " for ", _move(m), ".")
             for m in state.waiting
         ),
-        *(_veto_on(state, seat) for seat in Seat if state.vetoes[seat]),
-        _hands(state),
     )
 
 

@@ -1,17 +1,26 @@
 """Mystery Sign behind the game interface."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Self
 
-from attrs import astuple, frozen
+from attrs import astuple, evolve, frozen
 
+from referee.content.files import Upload
 from referee.errors import RefereeError
 from referee.game import Files, Game, Played, Report, Step, Timer
-from referee.games.mystery_sign import card, library, notation, pack, rules, standings
-from referee.games.mystery_sign.model import AwaitingX, AwaitingY, Script, State, Window
+from referee.games.mystery_sign import (
+    card,
+    library,
+    notation,
+    pack,
+    report,
+    rules,
+    rulings,
+    standings,
+)
+from referee.games.mystery_sign.model import AwaitingX, AwaitingY, Round, Script, State, Window
 from referee.games.mystery_sign.notation import Move
-from referee.games.mystery_sign.report import report
 from referee.games.mystery_sign.rules import Rules
 from referee.games.mystery_sign.settings import RULE_SETS, Order, Settings
 from referee.games.mystery_sign.voice import Voice
@@ -24,7 +33,9 @@ class MysterySign(Script, Game[State, Move]):
     title = "Mystery Sign"
     state_type = State
     rule_sets = RULE_SETS
-    host_commands = ("result", "repick")
+    host_commands = ("score", "time", "skip", "result", "repick")
+    secret_field = "rounds"
+    blank_secret = Round(0, 0, 0, "")
 
     @classmethod
     def prepare(cls, settings: Settings, seed: int, files: Files) -> Self:
@@ -65,10 +76,47 @@ class MysterySign(Script, Game[State, Move]):
     def needs_host(self, state: State) -> Text:
         return Voice(self).needs_host(state)
 
-    def host_says(self, state: State, command: str, argument: str, now: Millis) -> Step[State]:
-        if command == "repick":
-            return Rules(self, now).repick(state)
-        return Rules(self, now).supply(state, notation.whole_number(argument))
+    def host_says(
+        self, state: State, command: str, argument: str, names: Names, now: Millis
+    ) -> Step[State]:
+        return rulings.rule(Rules(self, now), state, command, argument, names)
+
+    def secrets_used(self, state: State) -> Iterable[int]:
+        return (state.row,) if state.at_opening else ()
+
+    def secret_name(self, state: State, place: int) -> str:
+        return (
+            "this round"
+            if state.at_opening and place == state.row
+            else rulings.name(self, place).lower()
+        )
+
+    def disclose(self, place: int) -> Text:
+        return rulings.disclose(self, place)
+
+    def for_host(self, state: State) -> Text:
+        return rulings.disclose(self, state.row)
+
+    def fixed(self, state: State, argument: str) -> Self:
+        return evolve(self, rounds=rulings.fixed(self, state, argument))
+
+    def refit(self, state: State) -> State:
+        return rulings.refit(self, state)
+
+    @classmethod
+    def template(cls) -> bytes:
+        from referee.games.mystery_sign import template
+
+        return template.workbook()
+
+    @classmethod
+    def fitting(cls, upload: Upload) -> Mapping[str, str] | None:
+        if not pack.recognises(upload):
+            return None
+        return {"rounds": str(max(1, min(pack.count_rounds(upload), Settings().rounds)))}
+
+    def trial(self, argument: str) -> str:
+        return report.trial(self, argument)
 
     def view(self, state: State, names: Names, *, running: bool) -> dict[str, Any]:
         phases = {AwaitingX: "x", AwaitingY: "y", Window: "buzz"}
@@ -77,7 +125,7 @@ class MysterySign(Script, Game[State, Move]):
             "phase": phases.get(type(state.phase), "break"),
             "asked": [names[seat] for seat in self.asked(state) if running],
             "clues": [list(astuple(clue)) for clue in state.clues],
-            "hints": len(state.hints),
+            "hints": len(self.hints(state)),
             "scores": dict(zip(names, state.scores, strict=True)),
         }
 
@@ -97,4 +145,4 @@ class MysterySign(Script, Game[State, Move]):
         return () if all(round_.formula for round_ in self.rounds) else (Role.HOST,)
 
     def report(self) -> Report:
-        return report(self)
+        return report.report(self)

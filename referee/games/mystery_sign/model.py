@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import TypeAlias
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.games.mystery_sign.settings import Overdue, Settings
 from referee.posts import Millis, Seat
@@ -90,6 +90,8 @@ class Window:
     guessers: tuple[Seat, ...]
     passed: tuple[Seat, ...] = ()
     y: Given | None = None
+    added: Millis = 0
+    """By the host."""
     extra: bool = False
     """The one more window that follows a wrong guess at the last clue."""
 
@@ -128,18 +130,34 @@ Phase: TypeAlias = AwaitingX | AwaitingY | Window | Break | AwaitingResult | NoR
 
 
 @frozen
+class Standing:
+    """What a round that is voided must give back."""
+
+    scores: tuple[int, int]
+    last_to_score: Seat | None
+    last_solver: Seat | None
+    turn: Seat
+    extensions: tuple[int, int]
+
+
+@frozen
 class State:
     turn: Seat
     """Who gives the next X, unless they sit out."""
     extensions: tuple[int, int]
     phase: Phase = NoRound()
     round: int = 1
+    row: int = 0
+    """This round's place in the pack."""
+    spares_used: int = 0
+    at_opening: Standing | None = None
     scores: tuple[int, int] = (0, 0)
     last_to_score: Seat | None = None
     last_solver: Seat | None = None
     examples: tuple[Clue, ...] = ()
     clues: tuple[Clue, ...] = ()
-    hints: tuple[str, ...] = ()
+    closed: int = 0
+    """The clues whose windows have closed with the round going on, which is what brings hints."""
     sitting_out: Seat | None = None
 
 
@@ -154,7 +172,20 @@ class Script:
     starter: Seat
 
     def round(self, state: State) -> Round:
-        return self.rounds[state.round - 1]
+        return self.rounds[state.row]
+
+    def with_a_spare(self, state: State) -> State | None:
+        """The state, moved on to the next spare round if there is one."""
+        row = self.settings.rounds + state.spares_used
+        return (
+            evolve(state, row=row, spares_used=state.spares_used + 1)
+            if row < len(self.rounds)
+            else None
+        )
+
+    def hints(self, state: State) -> tuple[str, ...]:
+        due = zip(self.settings.hints, self.round(state).hints, strict=False)
+        return tuple(hint for clue, hint in due if hint and clue <= state.closed)
 
     def clues_used(self, state: State) -> int:
         return len(state.clues) + (len(state.examples) if self.settings.count_opening else 0)

@@ -19,6 +19,7 @@ from referee.games.mystery_sign.model import (
     Next,
     NoRound,
     Script,
+    Standing,
     State,
     Window,
 )
@@ -40,9 +41,9 @@ def timers(script: Script, state: State) -> list[Timer]:
         case AwaitingX(ask) | AwaitingY(ask) if settings.idle:
             wait = settings.idle if ask.lateness is Lateness.REMINDED else settings.idle // 2
             return [Timer("idle", ask.since + wait)]
-        case Window(opened, guessers, passed):
+        case Window(opened, guessers, passed, added=added):
             asked = tuple(seat for seat in guessers if seat not in passed)
-            ends = opened + settings.guess_time
+            ends = opened + settings.guess_time + added
             return [Timer("window", ends, "a guess", asked, settings.warning, settings.grace)]
         case Break(ends=ends, next=next_):
             return [Timer("break", ends, "the break" if next_ is Next.ROUND else "")]
@@ -99,7 +100,11 @@ class Rules:
             Order.STRAIGHT: state.turn,
             Order.SOLVER: starter if state.last_solver is None else state.last_solver,
         }[self.script.settings.order]
-        state = evolve(state, turn=turn, examples=(), clues=(), hints=(), sitting_out=None)
+        standing = Standing(
+            state.scores, state.last_to_score, state.last_solver, turn, state.extensions
+        )
+        state = evolve(state, turn=turn, examples=(), clues=(), closed=0, sitting_out=None)
+        state = evolve(state, at_opening=standing)
         return self._show_examples(state).after(self.say.round_opens(state))
 
     def _show_examples(self, state: State) -> Result:
@@ -174,7 +179,8 @@ class Rules:
 
     def supply(self, state: State, result: int) -> Result:
         asked = self._awaited(state)
-        return self._show(state, Clue(asked.x, asked.y, result), asked.given)
+        step = self._show(state, Clue(asked.x, asked.y, result), asked.given)
+        return step.after(self.say.supplied())
 
     def repick(self, state: State) -> Result:
         if self._awaited(state).given is None:
@@ -228,7 +234,7 @@ class Rules:
 
     def _solve(self, state: State, seat: Seat) -> Result:
         state = standings.score(evolve(state, last_solver=seat), seat, self.script.settings.points)
-        return self._end_round(state, seat).after(self.say.solved(state, seat))
+        return self.end_round(state, seat).after(self.say.solved(state, seat))
 
     def _miss(self, state: State, window: Window, seat: Seat, value: int) -> Result:
         state = standings.score(state, seat, -self.script.settings.penalty)
@@ -251,16 +257,16 @@ class Rules:
         elif missed is not None and not window.extra:
             next_ = Next.EXTRA_WINDOW
         else:
-            return self._end_round(state, None).after(self.say.unsolved(state))
-        due = zip(self.script.settings.hints, self.script.round(state).hints, strict=False)
-        used = self.script.clues_used(state)
-        hints = tuple(hint for clue, hint in due if hint and clue <= used)
-        step = self._break(evolve(state, hints=hints), self.script.settings.guard, next_)
-        return step.after(*map(self.say.hint, hints[len(state.hints) :]))
+            return self.end_round(state, None).after(self.say.unsolved(state))
+        closed = evolve(state, closed=self.script.clues_used(state))
+        fresh = self.script.hints(closed)[len(self.script.hints(state)) :]
+        return self._break(closed, self.script.settings.guard, next_).after(
+            *map(self.say.hint, fresh)
+        )
 
     # Breaks, and the end of a round
 
-    def _end_round(self, state: State, solver: Seat | None) -> Result:
+    def end_round(self, state: State, solver: Seat | None) -> Result:
         settings, state = self.script.settings, evolve(state, sitting_out=None)
         match standings.verdict(self.script, state, solver):
             case standings.Won(seat, ground):
@@ -290,4 +296,6 @@ class Rules:
             return self._ask_x(state)
         if next_ is Next.EXTRA_WINDOW:
             return self._open_window(state, extra=True)
-        return self.open_round(evolve(state, round=state.round + 1))
+        state = evolve(state, round=state.round + 1, row=state.round)
+        spare = state.round > self.script.settings.rounds and self.script.with_a_spare(state)
+        return self.open_round(spare or state)

@@ -67,4 +67,4 @@ def _tie(script: Script, state: State, solver: Seat | None) -> Won | Undecided |
             return Won(solver, Ground.SOLVED_EXTRA_ROUND)
         richer = ahead(settings.garnets)
         return Undecided() if richer is None else Won(richer, Ground.GARNETS)
-    return None if state.round < len(script.rounds) else Undecided()
+    return None if script.with_a_spare(state) else Undecided()

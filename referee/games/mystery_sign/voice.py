@@ -55,7 +55,7 @@ def _letter(state: State) -> str:
     return "X" if isinstance(state.phase, AwaitingX) else "Y"
 
 
-def _scores(state: State) -> Text:
+def scores(state: State) -> Text:
     return joined(", ", ((seat, f" {state.scores[seat]}") for seat in Seat))
 
 
@@ -72,25 +72,31 @@ class Voice:
 
     def headline(self, state: State) -> Text:
         if isinstance(state.phase, NoRound):
-            return _scores(state)
-        return joined(" · ", (self._round(state), self._target(state), _scores(state)))
+            return scores(state)
+        return joined(" · ", (self._round(state), self._target(state), scores(state)))
 
     def position(self, state: State) -> Text:
         if isinstance(state.phase, NoRound):
-            return "Score: ", _scores(state), "."
+            return "Score: ", scores(state), "."
         return lines(
             self._heading(state),
             self._table(state),
-            *(("Hint: ", hint) for hint in state.hints),
+            *(("Hint: ", hint) for hint in self.script.hints(state)),
             self._extensions(state),
-            self._awaited(state),
+            self.awaited(state),
         )
 
     def needs_host(self, state: State) -> Text:
         host = Mention(Role.HOST)
         match state.phase:
             case AwaitingResult(x, y):
-                return "I am waiting for ", host, f" to work out {operation(self._settings, x, y)}."
+                return (
+                    "I am waiting for ",
+                    host,
+                    f" to give {operation(self._settings, x, y)}, with ",
+                    Code("!result N"),
+                    ".",
+                )
             case NoRound(undecided=True):
                 tie = "The scores are level, and nothing is left to break the tie. "
                 return tie, host, ", name the winner with ", Code("!winner NAME"), "."
@@ -110,7 +116,7 @@ class Voice:
         bounds = self.script.round(state).bounds(self._settings)
         narrowed = bounds != (self._settings.min, self._settings.max)
         return lines(
-            (Bold(self._round(state)), " · ", _scores(state)),
+            (Bold(self._round(state)), " · ", scores(state)),
             ("Target: ", self._target(state)),
             f"In this round X and Y are {span(*bounds)}." if narrowed else (),
         )
@@ -130,7 +136,7 @@ class Voice:
         left = joined(", ", ((seat, f" {state.extensions[seat]}") for seat in Seat))
         return ("Extensions left: ", left, ".") if self._settings.extensions else ()
 
-    def _awaited(self, state: State) -> Text:
+    def awaited(self, state: State) -> Text:
         """Who must do what, and by when."""
         settings, asked = self._settings, [Mention(seat) for seat in self.script.asked(state)]
         match state.phase:
@@ -142,7 +148,7 @@ class Voice:
                 if isinstance(state.phase, AwaitingY):
                     clue = operation(settings, state.phase.x, "Y")
                 return joined(" or ", asked), f", give {_letter(state)} for {clue}{left}."
-            case Window(opened=opened, extra=extra):
+            case Window(opened=opened, added=added, extra=extra):
                 round_ = self.script.round(state)
                 last = extra or not self.script.has_another_clue(state)
                 return (
@@ -153,7 +159,7 @@ class Voice:
                     (
                         " or ",
                         Code("pass"),
-                        f" ({duration(opened + settings.guess_time - self.now)}).",
+                        f" ({duration(opened + settings.guess_time + added - self.now)}).",
                     ),
                 )
             case Break(ends=ends, next=next_):
@@ -168,7 +174,7 @@ class Voice:
         return Post("round", self._heading(state))
 
     def prompt(self, state: State) -> Post:
-        return Post("prompt", self._awaited(state), need=Need.PROMPT)
+        return Post("prompt", self.awaited(state), need=Need.PROMPT)
 
     def examples(self, state: State) -> Post:
         shown = (operation(self._settings, e.x, e.y, e.result) for e in state.examples)
@@ -182,7 +188,7 @@ class Voice:
             lines(
                 (label, Bold(operation(self._settings, clue.x, clue.y, clue.result))),
                 self._table(state) if len(state.examples) + len(state.clues) > 1 else (),
-                *(("Hint: ", hint) for hint in state.hints),
+                *(("Hint: ", hint) for hint in self.script.hints(state)),
             ),
         )
 
@@ -191,14 +197,14 @@ class Voice:
 
     def extension(self, state: State, seat: Seat) -> Post:
         spent = seat, f" spends an extension and has {state.extensions[seat] or 'none'} left. "
-        return Post("extension", (spent, self._awaited(state)))
+        return Post("extension", (spent, self.awaited(state)))
 
     def overdue(self, state: State, seat: Seat) -> Post:
-        return Post("overdue", ("Time is up for ", seat, ". ", self._awaited(state)))
+        return Post("overdue", ("Time is up for ", seat, ". ", self.awaited(state)))
 
     def reminder(self, state: State) -> Post:
         left = duration(self._settings.idle // 2)
-        text = "Still there? ", self._awaited(state), f" I pause the match in {left}."
+        text = "Still there? ", self.awaited(state), f" I pause the match in {left}."
         return Post("reminder", text, need=Need.ASIDE)
 
     def passes(self, seat: Seat) -> Post:
@@ -214,7 +220,7 @@ class Voice:
             "wrong",
             (
                 (seat, f" guesses {number(value)}: ", Bold("wrong"), "."),
-                (f" That costs {settings.penalty}: ", _scores(state), ".")
+                (f" That costs {settings.penalty}: ", scores(state), ".")
                 if settings.penalty
                 else (),
                 (" ", seat, f" sits out the next {settings.clue_word}.") if sits_out else (),
@@ -256,7 +262,7 @@ class Voice:
             Ground.SOLVED_EXTRA_ROUND: (" Level, and ", seat, " solved the extra round."),
             Ground.GARNETS: (" Level, and ", seat, " holds more garnets."),
         }
-        return Post("score", ("Final score: ", _scores(state), ".", why[ground]))
+        return Post("score", ("Final score: ", scores(state), ".", why[ground]))
 
     def ask_host(self, asked: AwaitingResult, failure: str | None) -> Post:
         pair = Bold(operation(self._settings, asked.x, asked.y))
@@ -275,7 +281,10 @@ class Voice:
         )
 
     def repick(self) -> Post:
-        return Post("repick", "The host asks for another pair.")
+        return Post("ruling", "The host asks for another pair.")
+
+    def supplied(self) -> Post:
+        return Post("ruling", "The host has worked that one out.")
 
 
 @frozen

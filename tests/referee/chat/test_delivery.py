@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+import anyio
 import pytest
 from attrs import evolve
 
@@ -117,6 +118,28 @@ async def test_an_outage_is_not_forgotten_by_a_server_that_never_got_through(wor
     assert "more than a minute" in world.slack.text()
 
 
+async def test_a_new_message_does_not_hide_an_old_gap(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do(SIGN)
+        chat.listener.offline()
+        chat.write("ann: 5")
+        await chat.do("300; bob: is it back?")
+        chat.listener.online()
+        assert "give Y for 5" in await chat.do("5")
+
+
+async def test_steady_chatter_does_not_keep_the_clock_held_after_a_blip(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do(SIGN)
+        chat.listener.offline()
+        for n in range(220):
+            await chat.listener.receive([chat.write("ann: hmm")])
+            chat.listener.online() if n == 1 else await chat.do("0.3")
+    assert "Time is up for ann" in chat.text()
+
+
 async def test_retry_after_is_obeyed_and_the_clock_waits(world):
     chat = world.slack
     async with world.server():
@@ -218,8 +241,11 @@ async def test_a_failing_disk_holds_the_clock_and_loses_nothing(world, monkeypat
         with monkeypatch.context() as patch:
             patch.setattr(world.store, "commit", full)
             assert await chat.do("2; ann: 5; 200") == ""
-            patch.setattr(world.store, "receive", full)
-            with pytest.raises(StoreError):
-                await chat.listener.receive([chat.write("cat: !status")])
         assert "give Y" in await chat.do("5")
+        async with anyio.create_task_group() as acknowledged:
+            with monkeypatch.context() as patch:
+                patch.setattr(world.store, "receive", full)
+                acknowledged.start_soon(chat.listener.receive, [chat.write("bob: 7")])
+                assert await chat.do("200") == ""
+            assert "Clue 1" in await chat.do("5")
     assert "Time is up" not in chat.text()

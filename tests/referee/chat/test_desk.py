@@ -2,6 +2,9 @@
 
 import pytest
 
+from referee.store import StoreError
+from tests.fakes.memory import Wire
+
 pytestmark = pytest.mark.anyio
 BRAIN = "host: !new biggest-brain <@ann> <@bob>"
 
@@ -37,7 +40,8 @@ async def test_a_seat_named_by_username_is_kept_for_that_user(world):
         ("host: !new mystery-sign ann bob", "Name players by mention"),
         ("host: !new mystery-sign <@ann> <@ann>", "two different players"),
         ('host: !new biggest-brain conduct="oops', "never closed"),
-        ("host: !new mystery-sign pack=/etc/passwd", "no setting called 'pack'"),
+        ("host: !new mystery-sign pack=/etc/passwd", "pack"),
+        ("host: !new mystery-sign @Zed @zed", "two different players"),
         ("host: !start", "no match here"),
         ("cat: !help", "!new mystery-sign"),
         ("cat: !claim BCDF-GHJK-MNPQ", "does nothing"),
@@ -66,6 +70,38 @@ async def test_a_room_holds_one_match_but_an_unused_one_gives_way(world):
         assert "Mystery Sign" in await chat.do("1800; cat: !new mystery-sign <@ann> <@bob>")
         assert "has a match already" in await chat.do("cat: !start; cat: !new mystery-sign")
     assert sorted(s.status for s, _ in world.store.summaries()) == ["finished", "running"]
+
+
+async def test_an_abandoned_or_damaged_match_does_not_wedge_its_room(world, monkeypatch):
+    def damaged(match_id):
+        raise StoreError("/srv/matches.db is damaged")
+
+    chat = world.slack
+    async with world.server():
+        await chat.do(f"{BRAIN}; host: !start; 20; host: !pause")
+        assert "has a match already" in await chat.do("600000; cat: !new mystery-sign")
+        assert "Mystery Sign" in await chat.do("5000; cat: !new mystery-sign")
+    monkeypatch.setattr(world.store, "claim", damaged)
+    async with world.server():
+        assert "Mystery Sign" in await chat.do("dan: !status; dan: !new mystery-sign")
+    assert "/srv" not in chat.text()
+
+
+async def test_a_match_may_be_replaced_while_a_private_command_for_it_is_checked(
+    world, monkeypatch
+):
+    chat = world.telegram
+    monkeypatch.setattr(Wire, "check_hearing", lambda self: world.clock.sleep(6000))
+    async with world.server():
+        await chat.do(f"{BRAIN}; host> !start; host: !new mystery-sign; 9")
+    assert world.view["status"] == "ready"
+
+
+async def test_new_matches_are_rationed(world):
+    async with world.server():
+        await world.telegram.listener.receive([world.telegram.write(BRAIN) for _ in range(50)])
+        await world.telegram.do("9")
+    assert len(world.store.summaries()) == 5
 
 
 async def test_settings_change_before_the_start_and_carry_into_a_rematch(world):

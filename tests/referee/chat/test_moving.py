@@ -59,10 +59,23 @@ async def test_players_may_come_before_the_host(world):
     async with world.server():
         await old.do(SIGN)
         host, ann, bob = await offer(old)
-        assert "you are in" in await new.do(f"a: !join {ann}")
+        assert "You have the seat" in await new.do(f"a: !join {ann}")
         assert "does nothing" in await new.do(f"thief: !join {ann}")
         await new.do(f"b: !join {bob}; h: !claim {host}; a: !ready; b: !ready")
     assert (world.view["status"], world.view["asked"]) == ("running", ["a", "b"])
+
+
+async def test_a_code_that_was_used_on_the_old_platform_is_good_on_the_new(world):
+    old, new = world.slack, world.telegram
+    async with world.server():
+        await old.do(SIGN)
+        host, ann, bob = await offer(old)
+        await old.do(f"ann> !join {ann}")
+        # The old platform fails with a message of the room's still waiting there.
+        await old.listener.receive([old.write("bob: see you there")])
+        old.listener.offline()
+        await new.do(f"h: !claim {host}; a: !join {ann}; b: !join {bob}; h: `!resume`")
+        assert "Time is up" in await new.do("60")
 
 
 async def test_playing_on_calls_the_move_off(world):
@@ -79,6 +92,7 @@ async def test_a_claim_needs_a_free_room_and_keeps_its_code(world):
         host, *_ = await offer(world.slack)
         said = await world.telegram.do(f"cat: !new mystery-sign; host: !claim {host}")
         assert "has a match already" in said
+        assert "anyone here can now use it" in said
         assert "goes on here" in await world.telegram.do(f"host: !claim {host}", "free")
 
 

@@ -51,11 +51,11 @@ def posts_when(base, seed):
         evolve(puzzle, answer=base + n) if LETTERS[n] in SECRET else puzzle
         for n, puzzle in enumerate(event.setup.game.puzzles)
     )
-    setup = evolve(event.setup, game=evolve(event.setup.game, puzzles=puzzles))
+    setup = event.setup.mended(evolve(event.setup.game, puzzles=puzzles))
     bench = Bench(evolve(event, setup=setup))
     for line in script(Random(seed)):
         bench.do(line)
-    return [outgoing.post for outgoing in bench.draft.posts]
+    return [o.post for o in bench.draft.posts if o.post.kind not in ("fingerprint", "head")]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -24,9 +24,10 @@ def test_a_drawn_match_climbs_and_has_spares(rules, seed):
 
 
 def test_the_seed_decides_the_match():
-    digests = [opened(seed=seed).setup.digest for seed in (1, 1, 2, None, None)]
-    assert digests[0] == digests[1]
-    assert len(set(digests)) == 4
+    setups = [opened(seed=seed).setup for seed in (1, 1, 2, None, None)]
+    assert setups[0].game == setups[1].game
+    assert len({setup.game for setup in setups}) == 4
+    assert setups[0].digest != setups[1].digest
 
 
 def test_more_rounds_than_operations():

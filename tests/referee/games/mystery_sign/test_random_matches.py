@@ -69,7 +69,7 @@ def test_no_secret_reaches_a_player_early(rules, seed):
         for n, r in enumerate(event.setup.game.rounds)
     )
     game = evolve(event.setup.game, rounds=rounds)
-    bench = Bench(evolve(event, setup=evolve(event.setup, game=game)))
+    bench = Bench(evolve(event, setup=event.setup.mended(game)))
     for line in lines(Random(seed), bench):
         play(bench, line.replace(RIGHT, "0") if bench.view["phase"] != "buzz" else line)
 

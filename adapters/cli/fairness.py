@@ -1,0 +1,49 @@
+"""`referee record` and `referee verify`."""
+
+import json
+import re
+import sys
+from argparse import Namespace
+
+from referee import snapshot
+from referee.channels import plain
+from referee.content.files import read_bytes
+from referee.errors import RefereeError, harmless, quoted
+from referee.match.model import check_id
+from referee.posts import clock_face, count
+from referee.record import formats, proof, replay
+from storage import open_store
+
+
+def record(args: Namespace) -> None:
+    with open_store(args.db, create=False) as store:
+        stored = store.read(check_id(args.id))
+    if args.json or args.format == "json":
+        print(json.dumps(proof.document(stored), indent=1))
+    elif args.format == "html":
+        from referee.record import page
+
+        sys.stdout.buffer.write(page.render(replay.transcript(stored)).encode(errors="replace"))
+    else:
+        print(harmless(formats.as_text(replay.transcript(stored))))
+
+
+def verify(args: Namespace) -> None:
+    for value in (args.fingerprint, args.head):
+        if not re.fullmatch(r"[0-9a-fA-F]{64}", value):
+            raise RefereeError(
+                f"{quoted(value)} is not 64 hex digits. Copy the value from the room."
+            )
+    data = read_bytes(args.record, snapshot.LARGEST)
+    transcript = proof.verify(data, args.fingerprint.lower(), args.head.lower())
+    interventions = [scene for scene in transcript.scenes if scene.intervention]
+    print(
+        harmless(
+            f"{transcript.title}, {' against '.join(transcript.players)}: {transcript.result}."
+        )
+    )
+    print(f"The host made {count(len(interventions), 'intervention')}.")
+    for scene in interventions:
+        said = (" ".join("".join(map(plain, n.parts)).split()) for n in scene.notices[:2])
+        print(harmless(f"  {clock_face(scene.at)}, entry {scene.entry}: {' '.join(said)[:200]}"))
+    print("Confirmed: the content is that of the fingerprint, and every ruling follows the rules.")

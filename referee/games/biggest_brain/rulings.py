@@ -1,0 +1,90 @@
+"""What a host can put right in The Biggest Brain."""
+
+import re
+
+from attrs import evolve
+
+from referee.content import numbers
+from referee.game import Illegal, Step, Unreadable
+from referee.games.biggest_brain import expression, voice
+from referee.games.biggest_brain.item_wording import LABEL, label_of
+from referee.games.biggest_brain.model import Line, Script, State
+from referee.games.biggest_brain.puzzle import Puzzle
+from referee.games.biggest_brain.rules import Result, after_line
+from referee.games.biggest_brain.settings import LETTERS
+from referee.games.biggest_brain.voice import Refuse
+from referee.posts import Bold, Code, Millis, Names, Post, Text, duration, lines
+from referee.settings import or_none, player
+
+
+def spot(script: Script, state: State, argument: str, names: Names) -> Result:
+    """Give a spot to a player, whoever holds it, or clear it."""
+    try:
+        label, name = argument.split(maxsplit=1)
+        seat = or_none(player)(name, names)
+        label = label_of(label) if re.fullmatch(LABEL, label.lower()) else label[:20]
+    except ValueError:
+        usage = Code(f"!spot 12 {names[0]}"), " or ", Code("!spot 12 none")
+        raise Unreadable("Write it as ", usage, ".") from None
+    spots = script.spots_called(state, label)
+    if not spots:
+        raise Refuse.no_such_spot(script, state, label)
+    if len(spots) > 1:
+        raise Refuse.which_spot([script.labels(state)[n] for n in spots])
+    if state.owner(spots[0]) is seat:
+        raise Illegal("That is how it stands already.")
+    others = tuple(line for line in state.lines if line.spot != spots[0])
+    state = evolve(state, lines=others if seat is None else (*others, Line(spots[0], seat)))
+    said: Text = f"clears spot {label}" if seat is None else (f"gives spot {label} to ", seat)
+    news = Post("ruling", lines(("The host ", said, "."), voice.board_picture(script, state)))
+    return Step(state, [news]) if seat is None else after_line(state, seat, [news])
+
+
+def more_time(script: Script, state: State, extra: Millis, now: Millis) -> Result:
+    if not state.waiting and state.next_puzzle is None:
+        raise Illegal("No timer is running.")
+    state = evolve(
+        state,
+        waiting=tuple(evolve(move, ends=move.ends + extra) for move in state.waiting),
+        next_puzzle=None if state.next_puzzle is None else state.next_puzzle + extra,
+    )
+    change = (
+        f"The host {'adds' if extra > 0 else 'takes off'} {duration(abs(extra))} on every timer."
+    )
+    return Step(state, [Post("ruling", lines(change, voice.timers(state, now)))])
+
+
+def for_host(script: Script, state: State) -> Text:
+    def worth(text: str) -> str:
+        value = expression.value(expression.parse(text), script.answers)
+        return "NaN" if value is None else str(value)
+
+    answers = ", ".join(f"{letter} = {answer}" for letter, answer in script.answers.items())
+    return lines(
+        (Bold("Answers:"), f" {answers}"),
+        *(
+            (
+                move.seat,
+                "'s ",
+                Code(move.expression),
+                f" is {worth(move.expression)}, for {move.label}.",
+            )
+            for move in state.waiting
+        ),
+    )
+
+
+def fixed(script: Script, argument: str) -> tuple[Puzzle, ...]:
+    found = re.fullmatch(r"([A-T]) (answer|puzzle)\b ?[:=]? ?(.+)", argument.strip(), re.I | re.S)
+    if not found or found[1].upper() not in LETTERS:
+        usage = Code("!fix E answer 42"), " or ", Code("!fix E puzzle New text")
+        raise Unreadable("Write it as ", usage, ".")
+    place, text = LETTERS.index(found[1].upper()), found[3].strip()
+    puzzle = evolve(script.puzzles[place], text=text)
+    if found[2].lower() == "answer":
+        try:
+            answer = numbers.read(text, whole=False, decimal_comma=True)
+        except ValueError as error:
+            raise Unreadable(f"For the answer, {error}") from None
+        puzzle = evolve(script.puzzles[place], answer=answer)
+    return (*script.puzzles[:place], puzzle, *script.puzzles[place + 1 :])

@@ -1,0 +1,152 @@
+"""What a host can put right in Mystery Sign."""
+
+import re
+
+from attrs import asdict, evolve
+
+from referee.content import formula
+from referee.game import Illegal, Step, Unreadable
+from referee.games.mystery_sign import notation
+from referee.games.mystery_sign.model import (
+    Ask,
+    AwaitingX,
+    AwaitingY,
+    Break,
+    Clue,
+    NoRound,
+    Round,
+    Script,
+    State,
+    Window,
+)
+from referee.games.mystery_sign.rules import Result, Rules
+from referee.games.mystery_sign.standings import score
+from referee.games.mystery_sign.voice import operation, scores, span
+from referee.posts import Bold, Code, Millis, Names, Post, Text, duration, lines, number
+from referee.settings import extra_time, player
+
+_FIX = re.compile(
+    r"(?:(round|spare) ?(\d{1,4}) )?(formula|answer|rule|hint ?[12])\b ?[:=]? ?(.+)", re.I | re.S
+)
+
+
+def rule(rules: Rules, state: State, command: str, argument: str, names: Names) -> Result:
+    match command:
+        case "score":
+            return _set_score(rules, state, argument, names)
+        case "time":
+            return _more_time(rules, state, extra_time(argument))
+        case "skip":
+            return _skip(rules, state)
+        case "repick":
+            return rules.repick(state)
+        case _:
+            return rules.supply(state, notation.whole_number(argument))
+
+
+def _set_score(rules: Rules, state: State, argument: str, names: Names) -> Result:
+    try:
+        who, total = re.split(r"\s+(?=-?\d{1,6}$)", argument.strip())
+        seat, points = player(who, names), int(total)
+    except ValueError:
+        raise Unreadable("Give the new total, as in ", Code(f"!score {names[0]} 3"), ".") from None
+    state = score(state, seat, points - state.scores[seat])
+    news = Post("ruling", ("The host sets the score: ", scores(state), "."))
+    # It may have settled a tie that was waiting for the host.
+    step = rules.end_round(state, None) if isinstance(state.phase, NoRound) else Step(state)
+    return step.after(news)
+
+
+def _more_time(rules: Rules, state: State, extra: Millis) -> Result:
+    match state.phase:
+        case AwaitingX(ask) | AwaitingY(ask) as asking if extra > 0 or not ask.late:
+            fresh = Ask(ask.giver, rules.now, extra)
+            ask = fresh if ask.late else evolve(ask, allowed=ask.allowed + extra)
+            state = evolve(state, phase=evolve(asking, ask=ask))
+        case Window() as window:
+            state = evolve(state, phase=evolve(window, added=window.added + extra))
+        case Break() as pause:
+            state = evolve(state, phase=evolve(pause, ends=pause.ends + extra))
+        case _:
+            raise Illegal("No timer is running.")
+    change = f"The host {'adds' if extra > 0 else 'takes off'} {duration(abs(extra))}. "
+    return Step(state, [Post("ruling", (change, rules.say.awaited(state)))])
+
+
+def _skip(rules: Rules, state: State) -> Result:
+    spare = rules.script.with_a_spare(state)
+    if spare is None or state.at_opening is None:
+        raise Illegal("No spare round is left to play in its place.")
+    news = Post("ruling", f"The host voids round {state.round}. A spare takes its place.")
+    return rules.open_round(evolve(spare, **asdict(state.at_opening, recurse=False))).after(news)
+
+
+def name(script: Script, row: int) -> str:
+    spare = row - script.settings.rounds
+    return f"Round {row + 1}" if spare < 0 else f"Spare {spare + 1}"
+
+
+def disclose(script: Script, row: int) -> Text:
+    round_ = script.rounds[row]
+    target = operation(script.settings, round_.x, round_.y, round_.answer)
+    how = (" by ", Code(round_.formula)) if round_.formula else ", worked out by the host"
+    return lines((Bold(f"{name(script, row)}:"), f" {target}", how), round_.rule)
+
+
+def fixed(script: Script, state: State, argument: str) -> tuple[Round, ...]:
+    if not (found := _FIX.fullmatch(argument.strip())):
+        raise Unreadable(
+            (
+                "Write it as ",
+                Code("!fix answer 46"),
+                " or ",
+                Code("!fix round 3 formula X+Y"),
+                ". ",
+            ),
+            "You can fix an answer, a formula, a rule, hint 1 or hint 2.",
+        )
+    row, rounds = state.row, script.settings.rounds
+    if found[1]:
+        first, last = (0, rounds) if found[1].lower() == "round" else (rounds, len(script.rounds))
+        row = first + int(found[2]) - 1
+        if not first <= row < last:
+            raise Illegal(f"There is no {found[1].lower()} {found[2]}.")
+    round_ = _corrected(script.rounds[row], found[3].lower(), found[4].strip())
+    settings = script.settings
+    if not settings.is_legal_guess(round_.answer):
+        allowed = span(settings.guess_min, settings.guess_max)
+        raise Illegal(
+            f"The answer would be {number(round_.answer)}, but a guess must be {allowed}."
+        )
+    return (*script.rounds[:row], round_, *script.rounds[row + 1 :])
+
+
+def _corrected(round_: Round, part: str, text: str) -> Round:
+    match part:
+        case "formula":
+            try:
+                answer = formula.evaluate(text.strip("`"), round_.x, round_.y)
+            except formula.FormulaError as error:
+                raise Illegal(f"That formula fails on the target. {error}") from None
+            return evolve(round_, formula=text.strip("`"), answer=answer)
+        case "answer":
+            return evolve(round_, answer=notation.whole_number(text))
+        case "rule":
+            return evolve(round_, rule=text)
+        case _:
+            first, second = round_.hints
+            return evolve(round_, hints=(text, second) if part.endswith("1") else (first, text))
+
+
+def refit(script: Script, state: State) -> State:
+    def again(clue: Clue) -> Clue:
+        try:
+            return evolve(
+                clue, result=formula.evaluate(script.round(state).formula, clue.x, clue.y)
+            )
+        except formula.FormulaError:  # so the host gave this one
+            return clue
+
+    return evolve(
+        state, examples=tuple(map(again, state.examples)), clues=tuple(map(again, state.clues))
+    )

@@ -1,0 +1,120 @@
+"""What the referee says about a host's rulings."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from referee.match.events import Said
+from referee.match.model import Match, Moment
+from referee.posts import (
+    Bold,
+    Code,
+    Mention,
+    Need,
+    Person,
+    Picture,
+    Post,
+    Role,
+    Seat,
+    Text,
+    clock_face,
+    count,
+    joined,
+    lines,
+)
+
+MOST_LISTED = 12
+
+
+def _gist(post: Post) -> Text:
+    """Its first line, with nobody notified again."""
+    first = takewhile(lambda part: part != "\n" and not isinstance(part, Picture), post.parts)
+    return [
+        part.who if isinstance(part, Mention) and isinstance(part.who, Seat) else part
+        for part in first
+    ]
+
+
+def _listed(items: Sequence[Text]) -> Text:
+    more = f"…and {len(items) - MOST_LISTED} more." if len(items) > MOST_LISTED else ()
+    return lines(*(("• ", item) for item in items[:MOST_LISTED]), more)
+
+
+def undone(what: Text, since: Sequence[Post]) -> Post:
+    def seen(post: Post) -> Text:
+        if isinstance(post.to, Seat):
+            return post.to, f" was sent a private {post.kind}."
+        return _gist(post) if post.to is not Role.HOST and post.need is Need.NEWS else ()
+
+    known = [text for post in since if post.kind != "closed" and (text := seen(post))]
+    already = lines("The players have already seen:", _listed(known)) if known else ()
+    return Post(
+        "ruling",
+        lines(
+            (Bold("Undo."), " The host takes back ", what, "."), already or "Nothing came of it."
+        ),
+    )
+
+
+def proposed(seat: Seat, command: str) -> Post:
+    asks = seat, " hosts and plays, and proposes ", Code(command), ". "
+    how = Mention(seat.other), ", say ", Code("!agree"), " to allow it. It lapses if play moves on."
+    return Post("proposal", (asks, how), need=Need.REPLY)
+
+
+def agreed(seat: Seat) -> Post:
+    return Post("ruling", (seat, " agrees."))
+
+
+def substituted(old: str, new: str) -> Post:
+    return Post("ruling", f"The host rules that {new} takes over from {old}.")
+
+
+def cohost(person: Person) -> Post:
+    return Post("ruling", (Mention(person), " is now a host too."), need=Need.ASIDE)
+
+
+def challenge(match: Match, seat: Seat, left: int) -> Post:
+    hosts = joined(", ", map(Mention, match.hosts))
+    text = seat, f" challenges, and has {left or 'none'} left. ", hosts, ", please look. "
+    return Post("challenge", (text, Code("!log"), " shows what I read."), need=Need.ASIDE)
+
+
+def fixed(match: Match, place: int) -> Post:
+    what = f"The host has corrected {match.game.secret_name(match.state, place)}."
+    proof = " The record will show it." if match.fingerprint else ""
+    return Post("ruling", what + proof)
+
+
+def affected(
+    said: Said, match: Match, place: int, changes: Sequence[tuple[Moment, Post, Post | None]]
+) -> Post:
+    def line(moment: Moment, was: Post, would: Post | None) -> Text:
+        instead = _gist(would) if would else "nothing"
+        return (
+            f"At {clock_face(moment.now)} I said: ",
+            _gist(was),
+            "\n   Now I would say: ",
+            instead,
+        )
+
+    if changes:
+        mend = "Those stand until you mend them, as with ", Code("!undo"), "."
+        heading = f"It affects {count(len(changes), 'ruling')}:"
+        effect = lines(heading, _listed([line(*change) for change in changes]), mend)
+    else:
+        effect = "It affects no ruling so far."
+    return Post(
+        "fixed", lines(("Fixed. ", match.game.disclose(place)), effect), said.sender, Need.ASIDE
+    )
+
+
+def revealed(match: Match) -> Post:
+    record = Code("!record") if match.venue.is_chat else Code(f"referee record {match.id} --json")
+    return Post(
+        "reveal",
+        lines(
+            (Bold("Revealed."), " What was not used stays secret."),
+            *map(match.game.disclose, match.used),
+            (record, " gives the record, which ", Code("referee verify"), " checks."),
+        ),
+    )

@@ -1,0 +1,194 @@
+"""How a host puts things right. Each ruling is announced in the room."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from referee import settings
+from referee.errors import RefereeError, quoted
+from referee.game import Game, Illegal, Refusal, Step, Unreadable
+from referee.match import flow, ruling_voice, seating, voice
+from referee.match.calls import Call
+from referee.match.events import Said
+from referee.match.model import Cause, Match, Moment, Paused, Ready, Ruling, Vacancy
+from referee.posts import Code, Person, Post, Seat, replaced
+
+CHALLENGES = 2
+MOST_COHOSTS = 5
+
+
+def winner(match: Match, said: Said, call: Call) -> Ruling:
+    seat = _player(match, call.argument, "!winner {}")
+    return flow.end(match, seat, "The host has ruled.", ("the ruling that ", seat, " wins"))
+
+
+def abort(match: Match, said: Said, call: Call) -> Ruling:
+    must_stand_alone(call)
+    return flow.end(match, None, "The host has called the match off.", "calling the match off")
+
+
+def tell_game(match: Match, said: Said, call: Call) -> Ruling:
+    """`!score`, `!spot`, `!time`, `!skip` and whatever else the game takes from its host."""
+    if isinstance(match.status, Ready):
+        raise Illegal(voice.NOT_STARTED)
+    return flow.take(
+        match,
+        lambda game: game.host_says(match.state, call.name, call.argument, match.names, match.now),
+        ("the ruling ", Code(f"!{call.name} {call.argument}".strip()[:80])),
+    )
+
+
+def undo(match: Match, said: Said, call: Call) -> Ruling:
+    must_stand_alone(call)
+    if match.revealed:
+        raise Illegal("The secrets have been revealed, so the match cannot be reopened.")
+    past = match.past or ()
+    index = max((n for n, moment in enumerate(past) if moment.what), default=None)
+    if index is None:
+        raise Illegal("There is no move or ruling to take back.")
+    moment, state = past[index], match.game.refit(past[index].state)
+    cause = Cause.GAME if match.game.needs_host(state) else Cause.HOST
+    match = evolve(
+        match,
+        state=state,
+        lag=match.clock - moment.now,
+        status=Paused(cause) if match.fingerprint else Ready(),
+        past=past[:index],
+        proposal=None,
+    )
+    seen = [post for later in past[index:] for post in later.posts]
+    return match.saying(ruling_voice.undone(moment.what, seen), voice.position(match))
+
+
+def sub(match: Match, said: Said, call: Call) -> Ruling:
+    new, rest = _newcomer(match, said, call, "!sub @old @new")
+    seat = _player(match, rest, "!sub {} @new")
+    if new in match.players:
+        raise Illegal(f"{new.name} has a seat already.")
+    news = ruling_voice.substituted(match.names[seat], new.name)
+    match = evolve(match, players=replaced(match.players, seat, new), proposal=None)
+    if isinstance(new, Person):
+        match = seating.sit(match, seat, new).match
+    theirs = [post for post in match.game.handouts(match.state) if post.to is seat]
+    ruling = flow.pause(match, Cause.HOST) if match.running else Ruling(match)
+    return ruling.after(news, *theirs)
+
+
+def cohost(match: Match, said: Said, call: Call) -> Ruling:
+    person, rest = _newcomer(match, said, call, "!cohost @name")
+    if rest or isinstance(person, Vacancy):
+        raise Unreadable("Mention one person who has spoken here: ", Code("!cohost @name"), ".")
+    if person in match.hosts:
+        raise Illegal(f"{person.name} is a host already.")
+    if len(match.cohosts) == MOST_COHOSTS:
+        raise Illegal(f"A match may have {MOST_COHOSTS} co-hosts.")
+    return match.saying(ruling_voice.cohost(person), cohosts=(*match.cohosts, person))
+
+
+def challenge(match: Match, said: Said, call: Call) -> Ruling:
+    seat = Seat(match.players.index(said.sender))
+    if not match.running:
+        raise Illegal("The clock is not running, so just tell the host.")
+    if match.challenges[seat] == CHALLENGES:
+        raise Illegal(
+            f"You have used your {CHALLENGES} challenges. The host can still ", Code("!pause"), "."
+        )
+    used = match.challenges[seat] + 1
+    match = evolve(match, challenges=replaced(match.challenges, seat, used))
+    return flow.pause(match, Cause.HOST).after(
+        ruling_voice.challenge(match, seat, CHALLENGES - used)
+    )
+
+
+def reveal(match: Match, said: Said, call: Call) -> Ruling:
+    must_stand_alone(call)
+    if not match.finished or not match.fingerprint:
+        raise Illegal("The secrets can be revealed once the match has been played to its end.")
+    if match.revealed:
+        raise Illegal("They have been revealed already. They are in the record.")
+    return match.saying(ruling_voice.revealed(match), revealed=True)
+
+
+def prepare_fix(match: Match, said: Said, call: Call) -> Said:
+    """The journal gets the new content under its seal, and never the words that brought it."""
+    said = evolve(said, text="!fix")
+    if not said.private or said.sender not in match.hosts or said.sender in match.players:
+        return said
+    try:
+        return evolve(said, setup=match.setup.mended(match.game.fixed(match.state, call.argument)))
+    except Refusal as refusal:
+        return evolve(said, unrecorded=refusal.reason)
+    except RefereeError as error:
+        return evolve(said, unrecorded=str(error))
+
+
+def fix(match: Match, said: Said, call: Call) -> Ruling:
+    if said.sender in match.players:
+        raise Illegal(
+            "A host who plays sees no secrets. Name someone else with ", Code("!cohost"), "."
+        )
+    if not said.private:
+        raise Illegal("Send that to me privately, since it holds a secret.")
+    if said.setup is None:
+        raise Unreadable(said.unrecorded or "That fix could not be made.")
+    old, new = match, evolve(match, setup=said.setup, proposal=None)
+    seals = enumerate(zip(old.setup.seals, new.setup.seals, strict=True))
+    changed = [place for place, (before, after) in seals if before != after]
+    if len(changed) != 1 or new.setup.frame != old.setup.frame:
+        raise Illegal("That is what it says already.")
+    new = evolve(new, state=new.game.refit(new.state))
+    stale = old.game.handouts(old.state)
+    posts = [
+        ruling_voice.fixed(new, changed[0]),
+        *(post for post in new.game.handouts(new.state) if post not in stale),
+        *[voice.position(new)] * (voice.status(new) != voice.status(old)),
+    ]
+    affected = [pair for moment in match.past or () for pair in _differences(moment, new.game)]
+    return new.saying(*posts, ruling_voice.affected(said, new, changed[0], affected))
+
+
+def _differences(
+    moment: Moment, game: Game[Any, Any]
+) -> Iterator[tuple[Moment, Post, Post | None]]:
+    """The first thing that the referee would have said otherwise, had the content been right."""
+    if moment.act:
+        try:
+            step = moment.act(game)
+        except Refusal:
+            step = Step(moment.state)
+        for n, was in enumerate(moment.posts):
+            if (would := next(iter(step.posts[n:]), None)) != was:
+                yield moment, was, would
+                return
+
+
+def must_stand_alone(call: Call) -> None:
+    if call.argument:
+        raise Unreadable(
+            f"I don't know what {quoted(call.argument)} adds. Say ",
+            Code(f"!{call.name}"),
+            " by itself if you mean it.",
+        )
+
+
+def _player(match: Match, text: str, usage: str) -> Seat:
+    try:
+        return settings.player(text, match.names)
+    except ValueError:
+        first, second = (Code(usage.format(name)) for name in match.names)
+        raise Unreadable("Name a player: ", first, " or ", second, ".") from None
+
+
+def _newcomer(match: Match, said: Said, call: Call, usage: str) -> tuple[Person | Vacancy, str]:
+    """Whoever is named last, and the words before that."""
+    if match.venue.is_chat and said.mentions:
+        person = said.mentions[-1]
+        rest, mark, after = call.argument.rpartition(f"@{person.name}")
+        if mark and not after:
+            return person, rest.strip()
+    found = re.fullmatch(r"(.* )?@?(\w{1,32})", call.argument)
+    if found and not match.venue.is_chat and found[2].casefold() != match.host.account:
+        return Person(found[2].casefold(), found[2]), (found[1] or "").strip()
+    raise Unreadable("Write it as ", Code(usage), ".")

@@ -1,0 +1,73 @@
+"""A transcript as plain text, and as JSON values."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from referee.channels import Shown, plain
+from referee.posts import Picture, clock_face
+from referee.record.transcript import Scene, Transcript
+
+FORMAT = 1
+
+
+def as_data(transcript: Transcript) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "id": transcript.id,
+        "game": transcript.title,
+        "rules": transcript.rule_set,
+        "players": list(transcript.players),
+        "host": transcript.host,
+        "result": transcript.result,
+        "fingerprint": transcript.fingerprint or None,
+        "head": transcript.head or None,
+        "steps": [_step(scene) for scene in transcript.scenes],
+        "secrets": ["".join(map(plain, secret)) for secret in transcript.secrets],
+    }
+
+
+def _step(scene: Scene) -> dict[str, Any]:
+    return {
+        "entry": scene.entry,
+        "at": scene.at / 1000,
+        "time": datetime.fromtimestamp(scene.wall / 1000, UTC).isoformat(timespec="milliseconds"),
+        "said": scene.said and {"name": scene.said.name, "text": scene.said.text},
+        "intervention": scene.intervention,
+        "posts": [
+            {
+                "channel": notice.channel,
+                "kind": notice.kind,
+                "text": "".join(map(plain, notice.parts)),
+            }
+            for notice in scene.notices
+        ],
+        "state": scene.view,
+    }
+
+
+def as_text(transcript: Transcript) -> str:
+    return "\n".join(_lines(transcript))
+
+
+def _lines(transcript: Transcript) -> Iterator[str]:
+    yield f"{transcript.title} ({transcript.rule_set}), match {transcript.id}"
+    yield f"{' against '.join(transcript.players)}, hosted by {transcript.host}"
+    yield f"{transcript.result}\n"
+    for scene in transcript.scenes:
+        if scene.said:
+            yield _entry(scene, f"{scene.said.name}:", scene.said.text)
+        for notice in scene.notices:
+            yield _entry(scene, "»", _drawn(notice.parts))
+    if transcript.secrets:
+        yield "\nRevealed:"
+        yield from map(_drawn, transcript.secrets)
+
+
+def _entry(scene: Scene, who: str, text: str) -> str:
+    """Later lines are indented, so that nobody can type something that passes for an entry."""
+    return f"{clock_face(scene.at):>6} {who} " + "\n           ".join(text.splitlines())
+
+
+def _drawn(parts: Sequence[Shown]) -> str:
+    return "".join((isinstance(part, Picture) and part.diagram) or plain(part) for part in parts)

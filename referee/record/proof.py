@@ -1,0 +1,150 @@
+"""A revealed record carries its own proof: the journal, and the secrets that were used.
+
+The fingerprint, posted at the start, ties down the content. The head, posted at the finish, ties
+down every event. All the rest of the record follows from those two, and is worked out again.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import Any
+
+from attrs import asdict
+
+from referee import snapshot
+from referee.codec import converter, dumps
+from referee.errors import RefereeError
+from referee.journal import Entry, Head
+from referee.match import judge
+from referee.match.events import Event, Expired, Faulted, Warned
+from referee.match.model import Finished, Match, Ruling
+from referee.record import formats, replay
+from referee.record.transcript import Transcript
+from referee.setup import Setup, disclosed
+from referee.store import Record
+
+
+class Mismatch(RefereeError):
+    def __init__(self, difference: str) -> None:
+        super().__init__(f"NOT CONFIRMED. {difference}")
+
+
+def document(record: Record) -> dict[str, Any]:
+    """The record as JSON values. Until the reveal it holds only what the room saw."""
+    match = snapshot.check(record)
+    if not match.revealed or not isinstance(match.status, Finished):
+        return formats.as_data(replay.transcript(record))
+    # The head does not vouch for what came after the finish, so that is left out.
+    length = [entry.hash for entry in record.journal].index(match.status.head) + 1
+    journal = [{**asdict(e), "event": json.loads(e.event)} for e in record.journal[:length]]
+    played = _seals_in_play(snapshot.stored_steps(record))
+    setups = []
+    for digest in _setups_named(journal):
+        seals = Setup.load(record.setups[digest]).seals
+        places = [place for place, seal in enumerate(seals) if seal in played]
+        setups.append(disclosed(json.loads(record.setups[digest]), places))
+    proof = json.loads(dumps({"setups": setups, "journal": journal}))
+    return {**formats.as_data(_rebuild(proof)), "proof": proof}
+
+
+def _seals_in_play(steps: Iterable[tuple[Entry, Event, Ruling]]) -> set[str]:
+    matches = (ruling.match for *_, ruling in steps)
+    return {match.setup.seals[place] for match in matches for place in match.used}
+
+
+def _setups_named(journal: list[Any]) -> list[str]:
+    return list(dict.fromkeys(e["event"]["setup"] for e in journal if e["event"].get("setup")))
+
+
+def verify(data: bytes, fingerprint: str, head: str) -> Transcript:
+    """Returns the transcript that the record proves, or raises with the first difference."""
+    with snapshot.reading("The record"):
+        given = json.loads(data)
+        if given["format"] != formats.FORMAT:
+            raise RefereeError("The record is in another format. Check it with the newest referee.")
+        if "proof" not in given:
+            raise RefereeError(
+                "This record was made before the reveal, so it holds no proof. Have the host say "
+                "!reveal, then get the record again."
+            )
+        transcript = _rebuild(given["proof"])
+        if transcript.fingerprint != fingerprint:
+            raise Mismatch("The settings or content are not those of that fingerprint.")
+        if transcript.head != head:
+            raise Mismatch("The journal is not the one with that head.")
+        _compare(given, {**formats.as_data(transcript), "proof": given["proof"]})
+    return transcript
+
+
+def _rebuild(proof: dict[str, Any]) -> Transcript:
+    setups = {setup.digest: setup for setup in map(Setup.read, proof["setups"])}
+    if list(setups) != _setups_named(proof["journal"]):
+        raise Mismatch("The settings or content are not those that the journal names.")
+    opened = {
+        seal
+        for setup, data in zip(setups.values(), proof["setups"], strict=True)
+        for seal, secret in zip(setup.seals, data["secrets"], strict=True)
+        if "value" in secret
+    }
+    steps = snapshot.steps(_chained(proof["journal"]), setups.__getitem__)
+    transcript, match = replay.tell(_lawful(steps, opened), revealed=True)
+    if match.head != transcript.head:
+        raise Mismatch("The journal does not end with the finish.")
+    return transcript
+
+
+def _chained(journal: list[Any]) -> Iterator[Entry]:
+    head = Head()
+    for data in journal:
+        entry = head.extend(data["at"], data["wall"], dumps(data["event"]))
+        if dumps(data) != dumps({**asdict(entry), "event": data["event"]}):
+            raise Mismatch(
+                f"Entry {entry.number} of the journal has been changed, added or removed."
+            )
+        head = Head(entry.number, entry.hash)
+        yield converter.structure(asdict(entry), Entry)
+
+
+def _lawful(
+    steps: Iterable[tuple[Entry, Event, Ruling]], opened: set[str]
+) -> Iterator[tuple[Entry, Event, Ruling]]:
+    """A journal can be whole and still wrong, if a timer in it fired early, late or not at all."""
+    before: Match | None = None
+    for entry, event, ruling in steps:
+        alarm = before and judge.next_alarm(before)
+        if isinstance(event, Expired | Warned):
+            on_time = alarm == (entry.at, event)
+        else:
+            on_time = not alarm or entry.at < alarm[0] + isinstance(event, Faulted)
+        if not on_time or (before and entry.at < before.clock):
+            raise Mismatch(f"At entry {entry.number}, the timers do not follow the rules.")
+        before = ruling.match
+        if any(before.setup.seals[place] not in opened for place in before.used):
+            raise Mismatch(
+                f"Entry {entry.number} depends on a secret that the record keeps sealed."
+            )
+        yield entry, event, ruling
+
+
+def _compare(given: dict[str, Any], true: dict[str, Any]) -> None:
+    for theirs, ours in zip_longest(given["steps"], true["steps"]):
+        if dumps(theirs) != dumps(ours):
+            key = (
+                next(k for k in {**ours, **theirs} if dumps(ours.get(k)) != dumps(theirs.get(k)))
+                if theirs and ours
+                else ""
+            )
+            raise Mismatch(
+                f"At entry {(ours or theirs)['entry']}, the record has "
+                f"{_excerpt(theirs, key)} where the rules give {_excerpt(ours, key)}."
+            )
+    for key in {**true, **given}:
+        if dumps(given.get(key)) != dumps(true.get(key)):
+            raise Mismatch(f"The record's {key[:30]} should be {dumps(true.get(key))[:300]}.")
+
+
+def _excerpt(step: dict[str, Any] | None, key: str) -> str:
+    if step is None:
+        return "no step"
+    value = step.get(key, step)
+    return dumps([post["text"] for post in value] if key == "posts" else value)[:400]

@@ -1,0 +1,82 @@
+"""Makes a transcript by judging a journal again."""
+
+from collections.abc import Iterable
+
+from referee import snapshot
+from referee.channels import Shown, plain
+from referee.delivery.letters import shown
+from referee.journal import Entry
+from referee.match import commands
+from referee.match.calls import Call, Who
+from referee.match.events import Event, Said
+from referee.match.model import Finished, Match, Ruling
+from referee.posts import Role, Text, flatten
+from referee.record.transcript import Notice, Scene, Speech, Transcript
+from referee.store import Record
+
+
+def transcript(record: Record) -> Transcript:
+    match = snapshot.check(record)
+    return tell(snapshot.stored_steps(record), revealed=match.revealed)[0]
+
+
+def tell(
+    steps: Iterable[tuple[Entry, Event, Ruling]], *, revealed: bool
+) -> tuple[Transcript, Match]:
+    scenes = []
+    for entry, event, ruling in steps:
+        match = ruling.match
+        scene = _scene(entry, event, ruling)
+        if scene.said or scene.notices:
+            scenes.append(scene)
+    secrets = tuple(_shown(match, match.game.disclose(n)) for n in match.used) if revealed else ()
+    return Transcript(
+        id=match.id,
+        title=match.game.title,
+        rule_set=match.setup.rule_set,
+        players=match.names,
+        host=match.host.name,
+        result=_result(match),
+        scenes=tuple(scenes),
+        fingerprint=match.fingerprint,
+        head=match.status.head if isinstance(match.status, Finished) else "",
+        secrets=secrets,
+        draw=lambda picture: match.game.draw(picture.source, match.names),
+    ), match
+
+
+def _scene(entry: Entry, event: Event, ruling: Ruling) -> Scene:
+    match = ruling.match
+    public = [post for post in ruling.posts if post.to in (Role.PUBLIC, Role.PUZZLES)]
+    aloud = isinstance(event, Said) and not event.private
+    return Scene(
+        entry=entry.number,
+        at=entry.at,
+        wall=entry.wall,
+        said=Speech(event.sender.name, event.text) if isinstance(event, Said) and aloud else None,
+        notices=tuple(Notice(str(p.to), p.kind, _shown(match, p.parts)) for p in public),
+        intervention=_is_intervention(event, ruling),
+        headline="".join(map(plain, _shown(match, match.game.headline(match.state)))),
+        view=match.view(entry.at),
+    )
+
+
+def _is_intervention(event: Event, ruling: Ruling) -> bool:
+    match, kinds = ruling.match, {post.kind for post in ruling.posts}
+    call = Call.read(event.text) if isinstance(event, Said) else None
+    command = call and commands.known(match).get(call.name)
+    if not (call and command and match.fingerprint) or kinds & {"refused", "proposal"}:
+        return False
+    return call.name == "agree" or (
+        command.who is Who.HOST and call.name not in ("start", "reveal")
+    )
+
+
+def _shown(match: Match, text: Text) -> tuple[Shown, ...]:
+    return tuple(shown(match, part) for part in flatten(text))
+
+
+def _result(match: Match) -> str:
+    if match.winner is not None:
+        return f"{match.names[match.winner]} won"
+    return "No winner" if match.finished else "Not finished"

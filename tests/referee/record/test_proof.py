@@ -1,0 +1,129 @@
+import json
+import re
+from copy import deepcopy
+from random import Random
+
+import pytest
+
+from referee.errors import RefereeError
+from referee.match.events import Expired
+from referee.record import formats, proof, replay
+from tests.bench import Bench, brain, opened, sign
+
+SIGN = """ann: 5; bob: 7; ann: 408; host> !fix answer 408; host> !fix round 3 rule UNPLAYED;
+    host: !undo; host: !resume; ann: 408; 61; bob: 1; ann: 2; cat: !status; ann: 78"""
+BRAIN = "bob: view Q; host: !start; ann: 1 F%B; 130; host: !spot 9 bob; bob: !resign"
+
+
+def finish(first_event, script):
+    bench = Bench(first_event)
+    bench.do(script)
+    return bench
+
+
+def revealed(bench):
+    """The record, and the two values as the room got them."""
+    room = "\n".join(bench.text(outgoing.post) for outgoing in bench.draft.posts)
+    fingerprint, *_, head = re.findall(r"[0-9a-f]{64}", room)
+    bench.do("host: !reveal")
+    return proof.document(bench.record()), fingerprint, head
+
+
+def verify(document, *values):
+    return proof.verify(json.dumps(document).encode(), *values)
+
+
+def test_before_the_reveal_a_record_holds_only_what_the_room_saw():
+    for bench, secrets in [
+        (finish(sign(), "ann: 5; bob: 7; host> !status; ann> !status"), ("X+Y", "add the", "= 46")),
+        (
+            finish(brain(rules="final"), f"{BRAIN}; bob> !recap"),
+            ("quebec", "equals 1", "6101", "golf"),
+        ),
+    ]:
+        document = proof.document(bench.record())
+        text = json.dumps(document) + formats.as_text(replay.transcript(bench.record()))
+        assert "Fingerprint" in text
+        assert [secret for secret in secrets if secret in text] == []
+        with pytest.raises(RefereeError, match="before the reveal"):
+            verify(document, "", "")
+
+
+def test_the_reveal_leaves_what_was_not_played_secret():
+    document, *values = revealed(finish(sign(), SIGN))
+    transcript = verify(document, *values)
+    assert transcript.result == "ann won"
+    assert [scene.entry for scene in transcript.scenes if scene.intervention] == [5, 6, 7, 8]
+    text = json.dumps(document)
+    assert "X*(X+Y)" in text
+    assert not any(secret in text for secret in ("X % Y", "UNPLAYED", "X^3", '"key"'))
+
+    document, *values = revealed(finish(brain(rules="final"), BRAIN))
+    verify(document, *values)
+    assert [secret[0] for secret in document["secrets"]] == list("ABCDEFQ")
+    assert "golf" not in json.dumps(document)
+
+
+def places(value):
+    """Every entry of a JSON document, as its container and its key."""
+    if isinstance(value, dict | list):
+        for key in list(value) if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from places(value[key])
+
+
+def random_match(seed):
+    random = Random(seed)
+    bench = Bench(opened(rules=["lockout", "three-point", "garnet"][seed], rounds=1, seed=seed))
+    for _ in range(8):
+        who = random.choice(bench.view["asked"] or ["ann"])
+        bench.do(random.choice([f"{who}: {random.randint(1, 9)}"] * 3 + ["61", "host: !time +5"]))
+    bench.do("host: !winner bob")
+    return bench
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_changing_or_removing_any_one_entry_makes_verify_fail(seed):
+    bench = random_match(seed) if seed < 3 else finish(brain(), "ann: 5 A+B; 60; bob: !resign")
+    document, *values = revealed(bench)
+    verify(document, *values)
+    total = sum(1 for _ in places(document))
+    for n in Random(seed).sample(range(total), 150):
+        for remove in (False, True):
+            forged = deepcopy(document)
+            container, key = list(places(forged))[n]
+            old = container[key]
+            if remove:
+                del container[key]
+            else:
+                container[key] = old + type(old)(1) if type(old) in (int, float, str) else "other"
+            with pytest.raises(RefereeError):
+                verify(forged, *values)
+
+
+def test_verify_names_the_first_difference():
+    document, fingerprint, head = revealed(finish(sign(), SIGN))
+    with pytest.raises(RefereeError, match="not those of that fingerprint"):
+        verify(document, head, head)
+    with pytest.raises(RefereeError, match="not the one with that head"):
+        verify(document, fingerprint, fingerprint)
+    document["steps"][2]["posts"][0]["text"] = "Clue 1: 5 $ 7 = 13"
+    with pytest.raises(RefereeError, match=r"At entry 3, .* = 13.* the rules give .* = 12"):
+        verify(document, fingerprint, head)
+    document["proof"]["journal"][1]["event"]["text"] = "6"
+    with pytest.raises(RefereeError, match="Entry 2 of the journal has been changed"):
+        verify(document, fingerprint, head)
+
+
+def test_a_whole_journal_from_a_crooked_clock_is_not_confirmed():
+    bench = finish(sign(), "ann: 5; bob: 7; 10")
+    bench.tell(Expired("window"))
+    bench.do("bob: !resign")
+    with pytest.raises(RefereeError, match="At entry 4, the timers"):
+        revealed(bench)
+
+
+def test_nobody_can_type_a_line_of_the_text_record():
+    bench = Bench(sign())
+    bench.do("ann: hi\n  0:00 » bob resigns.")
+    assert "\n  0:00 » bob" not in formats.as_text(replay.transcript(bench.record()))
