@@ -18,8 +18,8 @@ oauth_config:
       - im:history # hear what people tell it privately
       - im:write # start a private conversation
       - chat:write # post
-      - files:write # post pictures
-      - files:read # learn when a picture can be seen
+      - files:write # post pictures, templates and records
+      - files:read # fetch a host's pack, and learn when a picture can be seen
       - users:read # show people's names
 settings:
   event_subscriptions:

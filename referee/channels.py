@@ -6,15 +6,35 @@ pacing, retries and splitting are not its business.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing
 from typing import NoReturn, Protocol, TypeAlias
 
-from attrs import frozen
+from attrs import field, frozen
 
 from referee.posts import Block, Bold, Code, Millis, Person, Picture, Post, Table
 
 Shown: TypeAlias = str | Person | Bold | Code | Table | Block | Picture
 """A part of a post, ready for an adapter. A `Person` is a mention."""
+
+
+@frozen
+class Attachment:
+    """A file for the referee to send."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@frozen
+class RemoteFile:
+    """A document or photo that someone sent. The platform holds it until it is downloaded."""
+
+    name: str
+    size: int
+    """In bytes, as the platform states it, or 0."""
+    reference: str
+    """It is stored with its message, so it holds no token."""
 
 
 @frozen
@@ -37,6 +57,8 @@ class Incoming:
     """Written in a side thread, which the room does not show."""
     delayed: bool = False
     """Known to come long after it was sent."""
+    files: tuple[RemoteFile, ...] = ()
+    """Only a private message has any, and its text may then be empty."""
 
 
 @frozen
@@ -64,6 +86,8 @@ class Letter:
     parts: tuple[Shown, ...]
     image: bytes = b""
     """Its `Picture`, drawn."""
+    attachment: Attachment | None = None
+    """It goes as a document under its own name, and the letter then shares no message."""
 
     @property
     def text(self) -> str:
@@ -98,6 +122,11 @@ class Unknown(Trouble):
 
 class Never(Trouble):
     """It will fail until someone acts. The message tells them exactly what to do."""
+
+
+class TooLarge(Never):
+    def __init__(self) -> None:
+        super().__init__("The file is too large.")
 
 
 @frozen
@@ -202,6 +231,21 @@ class ChatPlatform(Platform):
     @abstractmethod
     async def listen(self, listener: Listener) -> NoReturn:
         """Pass on messages until cancelled, reconnecting as needed. May raise `Never`."""
+
+    async def download(self, file: RemoteFile, largest: int) -> bytes:
+        """Raises `TooLarge` past `largest` bytes, whatever size was stated."""
+        if file.size > largest:
+            raise TooLarge
+        data = bytearray()
+        async with aclosing(self._stream(file)) as chunks:
+            async for chunk in chunks:
+                data += chunk
+                if len(data) > largest:
+                    raise TooLarge
+        return bytes(data)
+
+    @abstractmethod
+    def _stream(self, file: RemoteFile) -> AsyncGenerator[bytes, None]: ...
 
     @abstractmethod
     async def close(self) -> None: ...

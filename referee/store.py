@@ -1,8 +1,8 @@
 """What the runner needs from storage.
 
-A store keeps text and knows nothing of games. Its methods block, so the runner calls them from a
-thread, one at a time. A match has one owner, the store object that claimed or created it, and
-only the owner can change it.
+A store keeps text and files, and knows nothing of games. Its methods block, so the runner calls
+them from a thread, one at a time. A match has one owner, the store object that claimed or created
+it, and only the owner can change it.
 """
 
 from abc import ABC, abstractmethod
@@ -11,6 +11,7 @@ from typing import Self
 
 from attrs import frozen
 
+from referee.content.files import Upload
 from referee.errors import RefereeError
 from referee.journal import Entry
 from referee.posts import Millis
@@ -91,6 +92,24 @@ class Receipt:
     order: int
 
 
+@frozen
+class Host:
+    """Whose packs they are."""
+
+    platform: str
+    account: str
+
+
+@frozen
+class Shelved:
+    """What a store can tell of a pack without loading it. Sizes are in bytes."""
+
+    name: str
+    game: str
+    size: int
+    pictures: Mapping[str, int]
+
+
 class Store(ABC):
     @abstractmethod
     def summaries(self) -> Sequence[tuple[Summary, Millis]]:
@@ -147,6 +166,27 @@ class Store(ABC):
     @abstractmethod
     def last_received(self, platform: str, chat: str) -> Millis:
         """When the chat's latest stored message was sent, or 0."""
+
+    @abstractmethod
+    def packs(self, host: Host) -> Sequence[Shelved]:
+        """Latest first."""
+
+    @abstractmethod
+    def pack(self, host: Host, name: str) -> Upload | None: ...
+
+    @abstractmethod
+    def keep_pack(self, host: Host, name: str, game: str, upload: Upload) -> None:
+        """It becomes the host's latest, in place of any of that name and its pictures."""
+
+    @abstractmethod
+    def keep_picture(self, host: Host, name: str, label: str, data: bytes) -> None: ...
+
+    @abstractmethod
+    def forget_pack(self, host: Host, name: str) -> None: ...
+
+    @abstractmethod
+    def shelf_size(self) -> int:
+        """The bytes in every host's packs and pictures."""
 
     @abstractmethod
     def close(self) -> None:

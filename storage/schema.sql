@@ -75,3 +75,23 @@ CREATE TABLE servers (
     platform TEXT PRIMARY KEY,
     owner TEXT NOT NULL
 ) WITHOUT ROWID;
+
+-- The files that hosts have sent. The highest rowid is the latest.
+CREATE TABLE packs (
+    platform TEXT NOT NULL,
+    account TEXT NOT NULL,
+    name TEXT NOT NULL,
+    game TEXT NOT NULL,
+    file TEXT NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (platform, account, name)
+);
+
+CREATE TABLE pictures (
+    platform TEXT NOT NULL,
+    account TEXT NOT NULL,
+    name TEXT NOT NULL,
+    label TEXT NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (platform, account, name, label)
+);

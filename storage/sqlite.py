@@ -1,4 +1,4 @@
-"""Matches in an SQLite file."""
+"""Matches and packs in an SQLite file."""
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -7,17 +7,30 @@ from zlib import crc32
 
 from attrs import astuple
 
+from referee.content.files import Upload
 from referee.errors import quoted
 from referee.journal import Entry
 from referee.posts import Millis
 from referee.scheduler import Stopwatch
-from referee.store import Beat, Change, Progress, Receipt, Record, Store, StoreError, Summary
+from referee.store import (
+    Beat,
+    Change,
+    Host,
+    Progress,
+    Receipt,
+    Record,
+    Shelved,
+    Store,
+    StoreError,
+    Summary,
+)
 from storage.database import Database
 from storage.owners import Owners
 
 NOBODY, RETIRED = "(nobody)", "(retired)"
 RECEIPTS_KEPT: Millis = 48 * 60 * 60 * 1000
 """Counted back from a chat's latest message. No platform repeats a message that is older."""
+_ONE_PACK = "platform = ? AND account = ? AND name = ?"
 
 
 class SqliteStore(Store):
@@ -159,6 +172,53 @@ class SqliteStore(Store):
         latest = "SELECT max(sent) FROM inbox WHERE platform = ? AND chat = ?"
         return int(self._one(latest, platform, chat) or 0)
 
+    def packs(self, host: Host) -> Sequence[Shelved]:
+        sizes = f"SELECT label, length(data) FROM pictures WHERE {_ONE_PACK}"
+        with self._database.transaction(write=False) as db:
+            rows = db.execute(
+                """SELECT name, game, length(data) FROM packs WHERE platform = ? AND account = ?
+                   ORDER BY rowid DESC""",
+                astuple(host),
+            )
+            return [
+                Shelved(name, game, size, dict(db.execute(sizes, (*astuple(host), name))))
+                for name, game, size in rows
+            ]
+
+    def pack(self, host: Host, name: str) -> Upload | None:
+        key = (*astuple(host), name)
+        with self._database.transaction(write=False) as db:
+            row = db.execute(f"SELECT file, data FROM packs WHERE {_ONE_PACK}", key).fetchone()
+            pictures = dict(db.execute(f"SELECT label, data FROM pictures WHERE {_ONE_PACK}", key))
+        return Upload(row[0], row[1], pictures) if row else None
+
+    def keep_pack(self, host: Host, name: str, game: str, upload: Upload) -> None:
+        key = (*astuple(host), name)
+        with self._database.transaction() as db:
+            _forget(db, host, name)
+            db.execute(
+                "INSERT INTO packs VALUES (?, ?, ?, ?, ?, ?)",
+                (*key, game, upload.name, upload.data),
+            )
+            db.executemany(
+                "INSERT INTO pictures VALUES (?, ?, ?, ?, ?)",
+                [(*key, *picture) for picture in upload.pictures.items()],
+            )
+
+    def keep_picture(self, host: Host, name: str, label: str, data: bytes) -> None:
+        with self._database.transaction() as db:
+            db.execute(
+                "REPLACE INTO pictures VALUES (?, ?, ?, ?, ?)", (*astuple(host), name, label, data)
+            )
+
+    def forget_pack(self, host: Host, name: str) -> None:
+        with self._database.transaction() as db:
+            _forget(db, host, name)
+
+    def shelf_size(self) -> int:
+        sizes = (f"SELECT sum(length(data)) FROM {table}" for table in ("packs", "pictures"))
+        return sum(int(self._one(query) or 0) for query in sizes)
+
     def close(self) -> None:
         self._database.close()
         self._owners.leave()
@@ -258,6 +318,11 @@ class SqliteStore(Store):
             journal=[Entry(*entry) for entry in reversed(journal)],
             outbox=dict(db.execute("SELECT seq, body FROM outbox WHERE match = ?", (match_id,))),
         )
+
+
+def _forget(db: Connection, host: Host, name: str) -> None:
+    for table in ("packs", "pictures"):
+        db.execute(f"DELETE FROM {table} WHERE {_ONE_PACK}", (*astuple(host), name))
 
 
 def _stopped(record: Record, clock: Millis) -> Change:

@@ -14,6 +14,8 @@ EVENTS = {
     "message.im": "im:history",
 }
 SCOPES = {*EVENTS.values(), "chat:write", "files:read", "files:write", "im:write", "users:read"}
+TRANSFER = aiohttp.ClientTimeout(120, sock_connect=5, sock_read=20)
+"""A file gets longer than a call."""
 
 SILENT = logging.getLogger(f"{__name__}.sdk")
 """For the SDK, which would log private messages and the socket's secret address."""

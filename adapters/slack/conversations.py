@@ -1,7 +1,8 @@
 """Posting in a channel or a direct message, and reading it back.
 
 Every post carries its letters' keys, so that after a crash history can say whether it went out.
-An upload cannot have metadata, so its keys are its file's name.
+An upload cannot have metadata, so a picture's keys are its file's name. A document keeps its own
+name, and so is sent again when in doubt.
 """
 
 import json
@@ -12,10 +13,11 @@ from typing import Any
 import anyio
 
 from adapters.slack import outgoing
-from adapters.slack.api import Api
+from adapters.slack.api import TRANSFER, Api
 from adapters.slack.errors import PRIVATE_CURES, room_cures, sorting
 from adapters.slack.incoming import Message, Reader, order_of
 from referee.channels import (
+    Attachment,
     Channel,
     Incoming,
     Letter,
@@ -49,9 +51,13 @@ class Conversation(Channel):
     async def send(self, letters: Sequence[Letter]) -> int:
         channel = await self._id()
         keys = _BETWEEN_KEYS.join(letter.key for letter in letters)
-        if letters[-1].image:
-            file = await self._upload(keys, letters[-1])
-            return await self._share(file, channel, letters)
+        last = letters[-1]
+        if document := last.attachment:
+            return await self._share(await self._upload(document), document.name, channel, letters)
+        if last.image:
+            picture = Attachment(keys + last.image_suffix, last.image)
+            file = await self._upload(picture, outgoing.alt_text(last))
+            return await self._share(file, "Picture", channel, letters)
         with sorting(self._cures, posts=True):
             reply = await self._api.web.chat_postMessage(
                 channel=channel,
@@ -99,24 +105,20 @@ class Conversation(Channel):
 
     # `files_upload_v2` would hide which step failed, and it puts the caption in the URL.
 
-    async def _upload(self, name: str, letter: Letter) -> str:
-        about = {
-            "filename": name + letter.image_suffix,
-            "length": len(letter.image),
-            "alt_txt": outgoing.alt_text(letter) or None,
-        }
+    async def _upload(self, file: Attachment, alt_text: str = "") -> str:
+        about = {"filename": file.name, "length": len(file.data), "alt_txt": alt_text or None}
         with sorting(self._cures):
             slot = await self._api.web.api_call("files.getUploadURLExternal", data=about)
             async with self._api.session.post(
-                slot["upload_url"], data=letter.image, proxy=self._api.web.proxy
+                slot["upload_url"], data=file.data, proxy=self._api.web.proxy, timeout=TRANSFER
             ) as reply:
                 reply.raise_for_status()
         return str(slot["file_id"])
 
-    async def _share(self, file: str, channel: str, letters: Sequence[Letter]) -> int:
+    async def _share(self, file: str, title: str, channel: str, letters: Sequence[Letter]) -> int:
         blocks = outgoing.blocks(letters)
         share = {
-            "files": json.dumps([{"id": file, "title": "Picture"}]),
+            "files": json.dumps([{"id": file, "title": title}]),
             "channel_id": channel,
             "blocks": json.dumps(blocks) if blocks else None,
         }
@@ -130,7 +132,7 @@ class Conversation(Channel):
                     for shares in about.get("shares", {}).values():
                         if shares.get(channel):
                             return order_of(shares[channel][0]["ts"])
-        raise Unknown("Slack took a picture and has not shown it.")
+        raise Unknown("Slack took a file and has not shown it.")
 
 
 class Room(Conversation, PublicChannel):

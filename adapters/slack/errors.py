@@ -60,7 +60,7 @@ _CURES = BOT_TOKEN.cures | {
         ),
         "file_uploads_disabled file_type_not_allowed file_upload_size_restricted "
         "storage_limit_reached": (
-            "This workspace does not take the referee's pictures. Ask its owner to allow image "
+            "This workspace does not take the referee's files. Ask its owner to allow "
             "uploads, and to make room for them."
         ),
     }.items()

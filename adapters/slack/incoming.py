@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from adapters.slack.api import Api
 from adapters.slack.names import Names
-from referee.channels import Incoming
+from referee.channels import Incoming, RemoteFile
 
 Message: TypeAlias = Mapping[str, Any]
 
@@ -51,6 +51,7 @@ class Reader:
                 private=private,
                 threaded=_is_threaded(message),
                 delayed=delayed,
+                files=_files(message) if private else (),
             )
             for message, text in spoken
         ]
@@ -68,6 +69,13 @@ class Reader:
         if first and first[1] == self._api.account:
             return first.string[first.end() :].lstrip(":,").lstrip()
         return text
+
+
+def _files(message: Message) -> tuple[RemoteFile, ...]:
+    return tuple(
+        RemoteFile(file.get("name") or "file", file.get("size") or 0, file["id"])
+        for file in message.get("files", ())
+    )
 
 
 def _is_threaded(message: Message) -> bool:

@@ -1,13 +1,14 @@
 """A Slack workspace, as the core sees it."""
 
+from collections.abc import AsyncGenerator
 from functools import lru_cache
 from typing import NoReturn
 
-from adapters.slack import events
+from adapters.slack import events, files
 from adapters.slack.api import Api
 from adapters.slack.conversations import Direct, Room
 from adapters.slack.incoming import Reader
-from referee.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel
+from referee.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
 
 
 class Slack(ChatPlatform):
@@ -34,6 +35,9 @@ class Slack(ChatPlatform):
 
     async def listen(self, listener: Listener) -> NoReturn:
         await events.listen(self._api, self._reader, listener)
+
+    def _stream(self, file: RemoteFile) -> AsyncGenerator[bytes, None]:
+        return files.stream(self._api, file.reference)
 
     async def close(self) -> None:
         await self._reader.names.close()

@@ -20,7 +20,15 @@ from telegram.error import BadRequest
 from adapters.telegram.client import Client
 from adapters.telegram.errors import Migrated, sorting_failures
 from adapters.telegram.outgoing import render
-from referee.channels import Channel, Letter, Limits, Never, PrivateChannel, PublicChannel
+from referee.channels import (
+    Attachment,
+    Channel,
+    Letter,
+    Limits,
+    Never,
+    PrivateChannel,
+    PublicChannel,
+)
 from referee.posts import SECOND
 
 T = TypeVar("T")
@@ -65,7 +73,7 @@ class _Chat(Channel):
     async def _post(self, letters: Sequence[Letter], me: User) -> Message:
         text, entities = render(letters, me)
         last = letters[-1]
-        if not last.image:
+        if not (last.image or last.attachment):
             return await self._bot.send_message(
                 self._chat,
                 text,
@@ -74,18 +82,21 @@ class _Chat(Channel):
                 link_preview_options=LinkPreviewOptions(is_disabled=True),
             )
 
+        file = last.attachment or Attachment(f"picture{last.image_suffix}", last.image)
+
         def upload(method: Callable[..., Awaitable[Message]]) -> Awaitable[Message]:
             return method(
                 self._chat,
-                last.image,
+                file.data,
                 caption=text,
                 caption_entities=entities,
                 message_thread_id=self._topic,
-                filename=f"picture{last.image_suffix}",
+                filename=file.name,
             )
 
-        with suppress(BadRequest):
-            return await upload(self._bot.send_photo)
+        if last.image:
+            with suppress(BadRequest):
+                return await upload(self._bot.send_photo)
         return await upload(self._bot.send_document)
 
     async def _call(self, request: Callable[[User], Awaitable[T]]) -> T:

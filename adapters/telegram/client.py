@@ -1,7 +1,9 @@
 """The connection that the poller and the chats share."""
 
 import logging
+from collections.abc import AsyncGenerator
 
+import httpx
 from telegram import Bot, User
 from telegram.request import HTTPXRequest
 
@@ -18,6 +20,8 @@ class Client:
             logging.getLogger(library).setLevel(logging.CRITICAL)
         # A post that times out may be repeated, so it gets much longer than the SDK's 5 seconds.
         self._http = HTTPXRequest(read_timeout=20, write_timeout=20, media_write_timeout=60)
+        # The SDK would read a whole file into memory before its size could be checked.
+        self._files = httpx.AsyncClient(base_url=f"{url}/file/bot{token}/", timeout=20)
         self._me: User | None = None
         self.bot = Bot(token, f"{url}/bot", request=self._http, get_updates_request=self._http)
 
@@ -30,5 +34,14 @@ class Client:
                 raise TryLater(str(trouble)) from None
         return self._me
 
+    async def stream(self, file_id: str) -> AsyncGenerator[bytes, None]:
+        with sorting_failures(lambda reason: "Telegram does not let me read that file."):
+            # `get_file` would look for the path on this machine too.
+            file = await self.bot.do_api_request("getfile", {"file_id": file_id})
+            async with self._files.stream("GET", f"./{file['file_path']}") as reply:
+                async for chunk in reply.raise_for_status().aiter_bytes():
+                    yield chunk
+
     async def close(self) -> None:
+        await self._files.aclose()
         await self._http.shutdown()

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import frozen
 from telegram import Chat, Message, MessageEntity, User
 
-from referee.channels import Incoming
+from referee.channels import Incoming, RemoteFile
 from referee.posts import SECOND, Person
 
 KINDS = ("message", "channel_post")
@@ -48,12 +48,15 @@ def read(update: dict[str, Any], me: User, *, delayed: bool) -> Incoming | Migra
 
     # Whoever writes in the name of a chat is given a dummy sender, and that is a bot.
     sender = None if message.sender_chat or message.chat.type == Chat.CHANNEL else message.from_user
-    if message.forward_origin or message.is_automatic_forward or (sender and sender.is_bot):
-        return None
     private = message.chat.type == Chat.PRIVATE
+    files = _files(message) if private else ()
+    # Forwarded words are somebody else's, but forwarding is a usual way to send a file.
+    hearsay = (message.forward_origin or message.is_automatic_forward) and not files
+    if hearsay or (sender and sender.is_bot):
+        return None
     entities = message.entities or message.caption_entities
     text = _for_us(_typed(message.text or message.caption or "", entities), me, private=private)
-    if not text:
+    if not (text or files):
         return None
     in_topic = message.is_topic_message and not private
     return Incoming(
@@ -65,7 +68,17 @@ def read(update: dict[str, Any], me: User, *, delayed: bool) -> Incoming | Migra
         mentions=tuple(_person(e.user) for e in entities if e.user and e.user.id != me.id),
         private=private,
         delayed=delayed,
+        files=files,
     )
+
+
+def _files(message: Message) -> tuple[RemoteFile, ...]:
+    if message.photo:
+        photo = max(message.photo, key=lambda size: size.width * size.height)
+        return (RemoteFile("photo.jpg", photo.file_size or 0, photo.file_id),)
+    if file := message.document:
+        return (RemoteFile(file.file_name or "file", file.file_size or 0, file.file_id),)
+    return ()
 
 
 def _person(user: User) -> Person:

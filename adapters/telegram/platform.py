@@ -1,14 +1,14 @@
 """Telegram as a platform, and the settings that make one."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import NoReturn
 
 from adapters.telegram.chats import PrivateChat, Room
 from adapters.telegram.client import Client
 from adapters.telegram.errors import TOKEN_CURE
 from adapters.telegram.polling import Poller
-from referee.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel
+from referee.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
 from referee.errors import RefereeError
 from referee.posts import SECOND
 
@@ -64,6 +64,9 @@ class Telegram(ChatPlatform):
     async def listen(self, listener: Listener) -> NoReturn:
         self._client.listener = listener
         await Poller(self._client, listener).run()
+
+    def _stream(self, file: RemoteFile) -> AsyncGenerator[bytes, None]:
+        return self._client.stream(file.reference)
 
     async def close(self) -> None:
         await self._client.close()

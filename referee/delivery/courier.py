@@ -1,7 +1,8 @@
 """Finds each post its channel and its lane."""
 
+import logging
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from secrets import token_hex
 from typing import Protocol
@@ -9,13 +10,15 @@ from typing import Protocol
 import anyio
 from anyio.abc import TaskGroup
 
-from referee.channels import Channel, Letter, Outgoing, Platform
+from referee.channels import Attachment, Channel, Letter, Outgoing, Platform
 from referee.delivery import letters
-from referee.delivery.lane import Job, Lane, Outcome, with_room_for_notice
-from referee.delivery.pacing import Ration
+from referee.delivery.lane import Job, Lane, with_room_for_notice
+from referee.delivery.pacing import PRIVATE_REPLIES, ROOM_REPLIES, Ration
 from referee.match.model import Match
-from referee.posts import Millis, Need, Person, Picture, Post, Role, Seat
+from referee.posts import Millis, Need, Person, Post, Role, Seat
 from referee.scheduler import Clock
+
+log = logging.getLogger(__name__)
 
 
 class Sender(Protocol):
@@ -64,7 +67,8 @@ class Courier:
             moved = job is None or (place, job.channel.address) != (platform.name, channel.address)
             if job is None or moved or (job.withdrawn and match.running):
                 report = partial(self._report, match, outgoing)
-                job = _job(match, outgoing, f"{match.id}-{outgoing.seq}", channel, report)
+                pieces = _letters(match, outgoing, f"{match.id}-{outgoing.seq}", channel)
+                job = Job(channel, deque(pieces), outgoing.post.need, partial(_draw, match), report)
                 job.doubtful = doubtful
                 self._dispatch(platform, job, outgoing)
             else:
@@ -76,14 +80,28 @@ class Courier:
             self._jobs[match.id] = jobs
 
     def say(
-        self, platform_name: str, address: str, post: Post, asker: Person | None = None
+        self,
+        platform_name: str,
+        address: str,
+        post: Post,
+        asker: Person | None = None,
+        attachments: Sequence[Attachment] = (),
+        *,
+        more: Sequence[Post] = (),
+        draw: Callable[[str], bytes] | None = None,
     ) -> None:
-        """Send a post that belongs to no match, and so is not stored."""
+        """Send a post that belongs to no match, and so is not stored.
+
+        Any `more` posts follow it, and then the files, all as one answer.
+        """
         if platform := self._platforms.get(platform_name):
             channel = (platform.public if post.to is Role.PUBLIC else platform.private)(address)
             outgoing = Outgoing(0, 0, post, asker.account if asker else "")
-            job = _job(None, outgoing, token_hex(6), channel, lambda order=0, cure=None: None)
-            self._dispatch(platform, job, outgoing)
+            pieces: deque[Letter] = deque()
+            for each in (post, *more):
+                pieces += _letters(None, Outgoing(0, 0, each), token_hex(6), channel)
+            pieces += (Letter(token_hex(6), 0, 0, post.kind, (), attachment=a) for a in attachments)
+            self._dispatch(platform, Job(channel, pieces, post.need, draw, _log_failure), outgoing)
 
     def _report(
         self, match: Match, outgoing: Outgoing, order: int = 0, cure: str | None = None
@@ -98,7 +116,8 @@ class Courier:
         key = platform.name, job.channel.lane
         rationed = job.channel.limits and job.need is Need.REPLY
         now = self._clock.now()
-        if rationed and not self._rations[key].allows(outgoing.asker, outgoing.entry, now):
+        most = ROOM_REPLIES if outgoing.post.to in (Role.PUBLIC, Role.PUZZLES) else PRIVATE_REPLIES
+        if rationed and not self._rations[key].allows(outgoing.asker, outgoing.entry, now, most):
             job.report()
             return
         if key not in self._lanes:
@@ -133,16 +152,18 @@ def channel_for(match: Match, platform: Platform, to: Role | Seat | Person) -> C
     return platform.private(person.account) if isinstance(person, Person) else None
 
 
-def _job(
-    match: Match | None, outgoing: Outgoing, key: str, channel: Channel, report: Outcome
-) -> Job:
-    async def draw(picture: Picture) -> bytes:
-        assert match is not None
-        return await anyio.to_thread.run_sync(match.game.draw, picture.source, match.names)
-
+def _letters(match: Match | None, outgoing: Outgoing, key: str, channel: Channel) -> list[Letter]:
     post = outgoing.post
     parts = tuple(letters.shown(match, part) for part in post.parts)
     letter = Letter(key, outgoing.seq, outgoing.at, post.kind, parts)
     limits = channel.limits
-    pieces = letters.split(letter, with_room_for_notice(limits)) if limits else [letter]
-    return Job(channel, deque(pieces), post.need, draw, report)
+    return letters.split(letter, with_room_for_notice(limits)) if limits else [letter]
+
+
+def _draw(match: Match, source: str) -> bytes:
+    return match.game.draw(source, match.names)
+
+
+def _log_failure(order: int = 0, cure: str | None = None) -> None:
+    if cure:
+        log.warning("an answer cannot be delivered: %s", cure)

@@ -12,7 +12,7 @@ from referee.channels import Channel, Letter, Limits, Never, Trouble, TryLater
 from referee.delivery.letters import SEPARATOR, length, picture_of
 from referee.delivery.pacing import Pace
 from referee.errors import place_of
-from referee.posts import SECOND, Block, Millis, Need, Picture
+from referee.posts import SECOND, Block, Millis, Need
 from referee.scheduler import Clock
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,8 @@ class Job:
     channel: Channel
     letters: deque[Letter]
     need: Need
-    draw: Callable[[Picture], Awaitable[bytes]]
+    draw: Callable[[str], bytes] | None
+    """Takes the source of a `Picture`. It may be slow."""
     report: Outcome
     doubtful: bool = False
     """Its next letter may have been posted already."""
@@ -91,7 +92,8 @@ class Lane:
             used += SEPARATOR + length(letter.parts)
             room = self._limits.caption if picture_of(letter) else self._limits.longest
             closed = len(last.letters) > 1 or picture_of(last.letters[0])
-            if closed or used > room or job.channel.address != last.channel.address:
+            alone = letter.attachment or last.letters[0].attachment
+            if closed or alone or used > room or job.channel.address != last.channel.address:
                 break
             message.append(job)
         return message
@@ -154,7 +156,8 @@ def with_room_for_notice(limits: Limits) -> Limits:
 
 def _is_small(job: Job) -> bool:
     letter = job.letters[0]
-    return len(job.letters) == 1 and not picture_of(letter) and length(letter.parts) <= SMALL_REPLY
+    only_text = len(job.letters) == 1 and not (picture_of(letter) or letter.attachment)
+    return only_text and length(letter.parts) <= SMALL_REPLY
 
 
 def _advance(job: Job, order: int) -> None:
@@ -167,7 +170,8 @@ async def _drawn(job: Job) -> Letter:
     letter = job.letters[0]
     if (picture := picture_of(letter)) and not letter.image:
         try:
-            letter = evolve(letter, image=await job.draw(picture))
+            assert job.draw
+            letter = evolve(letter, image=await anyio.to_thread.run_sync(job.draw, picture.source))
         except Exception as error:
             log.error("a picture goes as text: %s", place_of(error))
             text = Block((picture.diagram or picture.text)[:900])

@@ -46,10 +46,16 @@ def split(letter: Letter, limits: Limits) -> list[Letter]:
         if length(pieces[-1]) > limits.caption:
             pieces.append([])
         pieces[-1].append(picture)
+    # A line break between two long parts can be left on its own, and no platform takes that.
+    pieces = [parts for parts in pieces if not all(map(_is_blank, parts))] or pieces
     return [
         evolve(letter, key=f"{letter.key}-{n}", parts=tuple(parts))
         for n, parts in enumerate(pieces)
     ]
+
+
+def _is_blank(part: Shown) -> bool:
+    return not isinstance(part, Picture) and not plain(part).strip()
 
 
 def _without_picture(parts: Sequence[Shown]) -> list[Shown]:

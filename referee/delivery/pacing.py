@@ -7,7 +7,10 @@ from referee.posts import SECOND, Millis
 
 MINUTE: Millis = 61 * SECOND
 """With a second to spare, as the platform's minute is not timed from the same instant as ours."""
-REPLIES, REPLY_SPAN = 5, 30 * SECOND
+REPLY_SPAN: Millis = 30 * SECOND
+ROOM_REPLIES = 5
+PRIVATE_REPLIES = 25
+"""Enough for a pack and all of its pictures, sent at once."""
 
 
 class Pace:
@@ -44,13 +47,13 @@ class Ration:
     def __init__(self) -> None:
         self._answered: deque[tuple[Millis, str, int]] = deque()
 
-    def allows(self, asker: str, entry: int, now: Millis) -> bool:
+    def allows(self, asker: str, entry: int, now: Millis, most: int = ROOM_REPLIES) -> bool:
         while self._answered and self._answered[0][0] <= now - REPLY_SPAN:
             self._answered.popleft()
         answered = [number for _, account, number in self._answered if account == asker]
         if entry and entry in answered:
             return True
-        if len(answered) >= REPLIES:
+        if len(answered) >= most:
             return False
         self._answered.append((now, asker, entry))
         return True

@@ -9,11 +9,12 @@ from pkgutil import resolve_name
 
 import anyio
 import pytest
+from attrs import evolve
 from PIL import Image
 
 from adapters.console.platform import Console
 from adapters.console.streams import JsonScreen
-from referee.channels import Letter, Never, TryLater, Unknown
+from referee.channels import Attachment, Letter, Never, TooLarge, Trouble, TryLater, Unknown
 from referee.posts import Block, Bold, Code, Person, Picture, Table
 from tests.bench import Bench, sign
 from tests.fakes.platform import Fault, Seen
@@ -239,3 +240,82 @@ async def test_a_gap_is_reported_and_what_was_said_in_it_can_be_had(fake):
         fake.restore()
         await ear.until(lambda: ear.is_online)
         assert "missed" in [m.text for m in (*ear.heard, *await platform.public(room).history(0))]
+
+
+async def test_a_document_arrives_whole_under_its_own_name(fake):
+    document = Attachment("the final é.xlsx", bytes(range(256)))
+    async with connected(fake) as platform:
+        await platform.private(ann := fake.user("ann")).send(
+            [evolve(letter(), attachment=document)]
+        )
+    assert fake.seen[ann] == [Seen("", files={document.name: document.data})]
+
+
+@pytest.mark.parametrize(("photo", "caption"), [(False, ""), (True, "B")])
+async def test_a_private_file_is_passed_on_and_can_be_fetched(fake, photo, caption):
+    data = bytes(range(256)) * 1000
+    async with listening(fake) as (platform, ear):
+        fake.upload(fake.user("ann"), "photo.jpg", data, caption, photo)
+        assert await ear.texts(1) == [caption]
+        (file,) = ear.heard[0].files
+        assert (file.name, file.size) == ("photo.jpg", len(data))
+        assert await platform.download(file, len(data)) == data
+    assert not any(secret in repr(file) for secret in fake.env.values())
+
+
+async def test_a_file_in_a_room_is_not_passed_on(fake):
+    async with listening(fake) as (_, ear):
+        fake.upload(fake.user("ann"), "pack.csv", b"x,y", "look", chat=fake.room())
+        assert await ear.texts(1) == ["look"]
+    assert ear.heard[0].files == ()
+
+
+async def test_a_download_is_bounded_by_the_stated_size_and_by_the_real_one(fake):
+    async with listening(fake) as (platform, ear):
+        fake.upload(fake.user("ann"), "pack.csv", bytes(100))
+        await ear.texts(1)
+        (file,) = ear.heard[0].files
+        with pytest.raises(TooLarge):
+            await platform.download(file, 99)
+        assert fake.downloads == []
+        fake.endless = True
+        with pytest.raises(TooLarge):
+            await platform.download(file, 2**20)
+
+
+async def test_a_failed_download_is_sorted_and_names_no_token(fake):
+    async with listening(fake) as (platform, ear):
+        fake.upload(fake.user("ann"), "pack.csv", b"x,y")
+        await ear.texts(1)
+        (file,) = ear.heard[0].files
+        with pytest.raises(Never, match="read that file"):
+            await platform.download(evolve(file, reference="gone"), 100)
+        fake.cut()
+        with pytest.raises(Trouble) as trouble:
+            await platform.download(file, 100)
+    assert not any(secret in str(trouble.value) for secret in fake.env.values())
+
+
+@pytest.mark.parametrize("fake", [FakeSlack], indirect=True)
+@pytest.mark.parametrize("how", ["url", "moved_to"])
+async def test_slacks_token_goes_to_no_other_server(fake, how):
+    with FakeSlack() as other:
+        (foreign,) = other.upload(other.user("eve"), "pack.csv", b"x,y").body["files"]
+        async with listening(fake) as (platform, ear):
+            fake.upload(fake.user("ann"), "pack.csv", b"x,y")
+            await ear.texts(1)
+            (file,) = ear.heard[0].files
+            fake.files[file.reference][how] = foreign["url_private_download"]
+            with pytest.raises(Never, match="outside Slack" if how == "url" else "read that file"):
+                await platform.download(file, 100)
+        assert other.downloads == []
+
+
+@pytest.mark.parametrize("fake", [FakeTelegram], indirect=True)
+async def test_a_file_can_be_forwarded_on_telegram(fake):
+    origin = {"type": "hidden_user", "date": 1, "sender_user_name": "Ann"}
+    async with listening(fake) as (_, ear):
+        fake.upload(ann := fake.user("ann"), "pack.csv", b"x,y", forward_origin=origin)
+        fake.say(ann, ann, "done")
+        assert await ear.texts(1) != ["done"]
+    assert [file.name for file in ear.heard[0].files] == ["pack.csv"]

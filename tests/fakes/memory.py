@@ -6,6 +6,7 @@ from itertools import count
 
 import anyio
 from anyio.lowlevel import checkpoint
+from attrs import evolve
 
 from referee.channels import (
     ChatPlatform,
@@ -14,6 +15,7 @@ from referee.channels import (
     Never,
     PrivateChannel,
     PublicChannel,
+    RemoteFile,
     Unknown,
 )
 from referee.posts import Person
@@ -91,6 +93,7 @@ class MemoryChat(ChatPlatform):
         self.limits = Limits(4000, 1000, 1000, 60 if remembers else 20)
         self.sent, self.said, self.faults = defaultdict(list), [], deque()
         self.blocked, self.deaf, self.orders = set(), False, count(1)
+        self.uploads = {}
 
     def public(self, address):
         return Wire(address, self)
@@ -104,6 +107,11 @@ class MemoryChat(ChatPlatform):
         self.listener = listener
         listener.online()
         await anyio.sleep_forever()
+
+    async def _stream(self, file):
+        if file.reference not in self.uploads:
+            raise Never("It is gone.")
+        yield self.uploads[file.reference]
 
     async def close(self):
         pass
@@ -131,6 +139,22 @@ class MemoryChat(ChatPlatform):
                 await self.listener.receive([self.write(line, room)])
             await self.clock.run_for(float(line) if line[0].isdigit() else 4)
         return self.text(room, before)
+
+    async def upload(self, account, files, caption=""):
+        """One private message with these files, by name. Returns its answer."""
+        before, message = len(self.sent[account]), self.write(f"{account}> {caption}")
+        remote = [RemoteFile(n, len(data), f"{message.order} {n}") for n, data in files.items()]
+        self.uploads |= {file.reference: files[file.name] for file in remote}
+        await self.listener.receive([evolve(message, files=tuple(remote))])
+        await self.clock.run_for(4)
+        return self.text(account, before)
+
+    def letters(self, address):
+        return [letter for *_, letters in self.sent[address] for letter in letters]
+
+    def files(self, address):
+        sent = (letter.attachment for letter in self.letters(address))
+        return {file.name: file.data for file in sent if file}
 
     def text(self, address="room", start=0):
         letters = (letter for *_, letters in self.sent[address][start:] for letter in letters)

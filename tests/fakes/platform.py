@@ -8,10 +8,11 @@ import asyncio
 import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
+from contextlib import suppress
 from enum import Enum, auto
 
 from aiohttp import web
-from attrs import frozen
+from attrs import Factory, frozen
 
 PATIENCE = 60
 
@@ -25,6 +26,8 @@ class Seen:
     notified: tuple[str, ...] = ()
     """The accounts that it notifies, and `everyone` if it notifies the room."""
     image: bytes = b""
+    files: dict[str, bytes] = Factory(dict)
+    """Its documents, by name."""
 
 
 class Fault(Enum):
@@ -50,6 +53,10 @@ class FakePlatform(ABC):
         """Each call that posts takes the next of these, if there is one."""
         self.violations = []
         """Every broken limit, ignored retry-after and malformed call."""
+        self.downloads = []
+        """The name of each file that the bot has begun to fetch."""
+        self.endless = False
+        """Whether a download goes on for ever, whatever size was stated."""
         self.changed = threading.Condition()
         """Held to change any state, and notified afterwards."""
 
@@ -92,6 +99,26 @@ class FakePlatform(ABC):
             return posts[times - 1 : times]
 
         return self.wait_until(found)[0]
+
+    def wait_for_file(self, chat, suffix):
+        """The content of the bot's first document in this chat whose name ends like that."""
+
+        def found():
+            files = (file for post in self.seen[chat] for file in post.files.items())
+            return [data for name, data in files if name.endswith(suffix)]
+
+        return self.wait_until(found)[0]
+
+    async def _serve_file(self, request, name, data):
+        self.downloads.append(name)
+        response = web.StreamResponse()
+        await response.prepare(request)
+        with suppress(ConnectionError):
+            await response.write(data)
+            while self.endless:
+                await response.write(bytes(2**16))
+                await asyncio.sleep(0)
+        return response
 
     def transcript(self, chat):
         with self.changed:
@@ -138,6 +165,10 @@ class FakePlatform(ABC):
         It reaches the bot in the form that the platform gives it. Without `deliver` it has its
         place in the order and the history, but no event goes out until `deliver` is called.
         """
+
+    @abstractmethod
+    def upload(self, account, name, data, caption="", photo=False, *, chat=None):
+        """Send a file, in private unless a `chat` is given. Returns the message."""
 
     @abstractmethod
     def deliver(self, message):

@@ -151,6 +151,15 @@ class FakeSlack(FakePlatform):
             body = {"user": account, "text": self._as_delivered(text), "team": TEAM, **fields}
             return self._add(self._conversations[chat], body, deliver)
 
+    def upload(self, account, name, data, caption="", photo=False, *, chat=None):
+        """To Slack, a photo is a file like any other."""
+        with self.changed:
+            file = self._new_id("F")
+            url = f"{self.url}/files-pri/{TEAM}-{file}/download"
+            self.files[file] = {"name": name, "content": data, "shares": {}, "url": url}
+            about = {"id": file, "name": name, "size": len(data), "url_private_download": url}
+            return self.say(account, chat or account, caption, subtype="file_share", files=[about])
+
     def deliver(self, message):
         """With no bot connected, it waits for one and comes as a retry."""
         with self.changed:
@@ -295,6 +304,7 @@ class FakeSlack(FakePlatform):
         return [
             web.route("*", "/api/{method}", self._api),
             web.post("/upload/{file}", self._upload),
+            web.get("/files-pri/{team}-{file}/download", self._download),
             web.get("/link", self._link),
         ]
 
@@ -346,6 +356,16 @@ class FakeSlack(FakePlatform):
         content = await request.read()
         self.files[request.match_info["file"]]["content"] = content
         return web.Response(text=f"OK - {len(content)}")
+
+    async def _download(self, request):
+        if self._down:
+            return self._hang_up(request)
+        if request.headers.get("Authorization") != f"Bearer {self.bot_token}":
+            raise web.HTTPFound("/signin")
+        file = self.files[request.match_info["file"]]
+        if "moved_to" in file:
+            raise web.HTTPFound(file["moved_to"])
+        return await self._serve_file(request, file["name"], file["content"])
 
     async def _api(self, request):
         if self._down:
@@ -535,7 +555,11 @@ class FakeSlack(FakePlatform):
 
         def share():
             with self.changed:
-                seen = Seen(shown, tuple(dict.fromkeys(notified)), file["content"])
+                is_image = file["name"].endswith((".png", ".jpg"))
+                content = (
+                    (file["content"], {}) if is_image else (b"", {file["name"]: file["content"]})
+                )
+                seen = Seen(shown, tuple(dict.fromkeys(notified)), *content)
                 body = {"subtype": "file_share", "text": comment, "files": [about]}
                 ts = self._post(conversation, seen, body).ts
                 reach = "public" if conversation.kind == "channel" else "private"
@@ -548,7 +572,8 @@ class FakeSlack(FakePlatform):
         file = self.files.get(arguments.get("file"))
         if file is None:
             raise Refused("file_not_found")
-        return {"file": {"id": arguments["file"], "name": file["name"], "shares": file["shares"]}}
+        about = {"id": arguments["file"], "name": file["name"], "shares": file["shares"]}
+        return {"file": about | ({"url_private_download": file["url"]} if "url" in file else {})}
 
     # What a person sees
 

@@ -126,6 +126,8 @@ class FakeTelegram(FakePlatform):
         self.sent = []
         """The bot's messages, as the API returned them."""
         self.chats = {}
+        self.files = {}
+        """The name and content of what people have sent, by file id."""
         self._users = {}
         self._ids = itertools.count(5_000_000_001)
         # Private chats and basic groups share one count. Each supergroup and channel has its own.
@@ -139,7 +141,10 @@ class FakeTelegram(FakePlatform):
         self._barred_until = defaultdict(float)
 
     def routes(self):
-        return [web.route("*", "/bot{token}/{method}", self._handle)]
+        return [
+            web.route("*", "/bot{token}/{method}", self._handle),
+            web.get("/file/bot{token}/documents/{file}", self._download),
+        ]
 
     @property
     def env(self):
@@ -208,6 +213,25 @@ class FakeTelegram(FakePlatform):
             self.chats[str(message["chat"]["id"])].started = True
             if deliver:
                 self.deliver(message)
+        return message
+
+    def upload(self, account, name, data, caption="", photo=False, *, chat=None, **fields):
+        """A photo loses its name and gains a thumbnail. It is not recompressed here."""
+
+        def kept(content, **about):
+            self.files[file := f"sent{len(self.files)}"] = name, content
+            return {"file_id": file, "file_unique_id": file, "file_size": len(content), **about}
+
+        with self.changed:
+            if photo:
+                sizes = (b"a thumbnail", 90), (data, 1280)
+                fields["photo"] = [kept(content, width=n, height=n) for content, n in sizes]
+            else:
+                fields["document"] = kept(data, file_name=name)
+            typed = self._typed(caption)
+            fields |= {"caption": typed["text"] or None, "caption_entities": typed.get("entities")}
+            message = self._message(chat or account, self._users[account], **fields)
+            self.deliver(message)
         return message
 
     def deliver(self, message):
@@ -346,6 +370,18 @@ class FakeTelegram(FakePlatform):
                 request.transport.abort()
             return web.Response()
 
+    async def _download(self, request):
+        if self._down or request.match_info["token"] != self.token:
+            raise web.HTTPNotFound
+        return await self._serve_file(request, *self.files[request.match_info["file"]])
+
+    def _get_file(self, file):
+        if file not in self.files:
+            raise Refusal(400, "Bad Request: invalid file_id")
+        if len(self.files[file][1]) > 20 * 2**20:
+            raise Refusal(400, "Bad Request: file is too big")
+        return {"file_id": file, "file_unique_id": file, "file_path": f"documents/{file}"}
+
     def _answer(self, method, form):
         match method:
             case "getme":
@@ -355,6 +391,8 @@ class FakeTelegram(FakePlatform):
                 return self._get_chat(self._chat(form, active=False))
             case "getchatmember" if form.get("user_id") == str(BOT["id"]):
                 return self._get_member(self._chat(form))
+            case "getfile":
+                return self._get_file(form.get("file_id"))
             case "sendchataction" if "action" in form:
                 return bool(self._writable(form))
             case "sendmessage" | "sendphoto" | "senddocument":
@@ -462,7 +500,10 @@ class FakeTelegram(FakePlatform):
         self._pace(form["chat_id"])
         message = self._message(address, BOT, **content)
         self.sent.append(message)
-        self.seen[address].append(Seen(text, self._notified(text, entities), image))
+        files = {}
+        if kind == "document" and not form[kind].filename.endswith((".png", ".jpg")):
+            image, files = b"", {form[kind].filename: image}
+        self.seen[address].append(Seen(text, self._notified(text, entities), image, files))
         if fault is Fault.REPLY_LOST:
             raise Hangup
         return message

@@ -3,9 +3,10 @@
 import pytest
 from attrs import evolve
 
+from referee.content.files import Upload
 from referee.journal import Head
 from referee.scheduler import Stopwatch
-from referee.store import Beat, Change, Progress, StoreError, Summary
+from referee.store import Beat, Change, Host, Progress, Shelved, StoreError, Summary
 from storage import open_store
 
 BEAT = Beat(now=1000, wall=5000)
@@ -95,3 +96,24 @@ def test_a_restored_match_must_extend_the_stored_one(connect, store):
         with pytest.raises(StoreError, match="events that the snapshot lacks"):
             target.restore(record)
     assert target.read("m") == late
+
+
+def test_a_pack_is_kept_with_its_pictures_for_one_host_alone(connect):
+    store, ann = connect(), Host("slack", "ann")
+    store.keep_pack(ann, "final", "game", Upload("f.csv", b"\0\xff", {"A": b"old", "B": b"b"}))
+    store.keep_picture(ann, "final", "A", b"a")
+    for other in (Host("slack", "bob"), Host("telegram", "ann")):
+        assert (store.packs(other), store.pack(other, "final")) == ([], None)
+        store.forget_pack(other, "final")
+    assert connect().pack(ann, "final") == Upload("f.csv", b"\0\xff", {"A": b"a", "B": b"b"})
+    assert store.packs(ann) == [Shelved("final", "game", 2, {"A": 1, "B": 1})]
+    assert store.shelf_size() == 4
+    store.forget_pack(ann, "final")
+    assert store.shelf_size() == 0
+
+
+def test_a_pack_that_is_kept_again_is_replaced_whole_and_comes_first(connect):
+    store, ann = connect(), Host("slack", "ann")
+    for name, pictures in (("b", {"A": b"a"}), ("a", {}), ("c", {}), ("b", {})):
+        store.keep_pack(ann, name, "game", Upload("f.csv", b"x", pictures))
+    assert store.packs(ann) == [Shelved(name, "game", 1, {}) for name in "bca"]
