@@ -1,14 +1,15 @@
 """Time from `referee play` to its first prompt in a terminal, beside a bare interpreter's start."""
 
 import sys
-import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
 import pexpect
 
-RUNS = 21
+from benchmarks.measure import Figure, Trial
+
+RUNS = 11
 PROMPT, EDITOR = "›", "\x1b[?2004h"  # the line editor turns on bracketed paste
 
 
@@ -21,21 +22,23 @@ def seconds_until(texts: list[str], command: str, *arguments: str) -> list[float
     return times
 
 
-def main() -> None:
+async def startup(trial: Trial) -> list[Figure]:
+    """`referee play mystery-sign` starts in a pseudo-terminal on a new database, in turn with a
+    bare interpreter, and is timed to its first prompt and to its live countdown.
+    """
     referee = str(Path(sys.executable).with_name("referee"))
-    for game in sys.argv[1:] or ["mystery-sign"]:
-        bare, played = [], []
-        for _ in range(RUNS):
-            bare += seconds_until([PROMPT], sys.executable, "-c", f"print('{PROMPT}')")
-            with tempfile.TemporaryDirectory() as folder:
-                arguments = "play", game, "--db", f"{folder}/new.db"
-                played.append(seconds_until([PROMPT, EDITOR], referee, *arguments))
-        for what, times in zip(("prompt", "countdown"), zip(*played, strict=True), strict=True):
-            print(
-                f"{game}, {what}: median {median(times):.2f} s, worst {max(times):.2f} s, "
-                f"{median(times) / median(bare):.0f} times a bare interpreter"
-            )
-
-
-if __name__ == "__main__":
-    main()
+    bare, played = [], []
+    for run in range(trial.size(RUNS)):
+        bare += seconds_until([PROMPT], sys.executable, "-c", f"print('{PROMPT}')")
+        arguments = "play", "mystery-sign", "--db", f"{trial.folder}/{run}.db"
+        played.append(seconds_until([PROMPT, EDITOR], referee, *arguments))
+    medians = map(median, zip(*played, strict=True))
+    return [
+        Figure(
+            f"From `referee play` to the {what}",
+            seconds,
+            " s",
+            detail=f"{seconds / median(bare):.0f}× a bare interpreter",
+        )
+        for what, seconds in zip(("first prompt", "countdown"), medians, strict=True)
+    ]

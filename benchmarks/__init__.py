@@ -1,0 +1,1 @@
+"""The referee's speed and size, measured against its targets. Run `python -m benchmarks`."""
