@@ -1,6 +1,7 @@
 """One match's share of a commit: events are judged on a draft, which counts only once saved."""
 
 import logging
+from operator import is_
 
 from attrs import Factory, define, frozen
 
@@ -115,12 +116,17 @@ class Draft:
     def _progress(self) -> Progress | None:
         if not self.entries:
             return None
+        match, before = self.match, self.base.match
+        listed = (match.status, match.players, match.venue)
+        same = self.base.head.length and all(
+            map(is_, listed, (before.status, before.players, before.venue))
+        )
         return Progress(
-            summary=snapshot.summarise(self.match),
+            summary=None if same else snapshot.summarise(match),
             format=snapshot.FORMAT,
             state=snapshot.dump_match(self.match),
             entries=self.entries,
             setups=self.setups,
             posts={post.seq: snapshot.dump_post(post) for post in self.posts},
-            codes=[voucher.code for voucher in self.match.vouchers],
+            codes=None if match.vouchers == before.vouchers else [v.code for v in match.vouchers],
         )

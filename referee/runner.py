@@ -5,7 +5,8 @@ commits them together, and only then adopts their new state and hands their post
 """
 
 import logging
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, TypeVar
 
@@ -24,7 +25,7 @@ from referee.match.events import Event, Opened, Said, Undeliverable
 from referee.match.model import Match, Moment
 from referee.posts import SECOND, Millis, Need, Role, Seat
 from referee.scheduler import Clock, Leash, Scheduler, Stopwatch
-from referee.store import Beat, Change, Receipt, Store, StoreError
+from referee.store import Beat, Change, Receipt, Record, Store, StoreError
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -33,6 +34,8 @@ HEARTBEAT: Millis = 2 * SECOND
 """The most match time that a crash can give back."""
 LEEWAY: Millis = 250
 """How late a heartbeat may be before the match clocks wait for it."""
+LINGER: Millis = 5
+"""How long the news of a delivery waits for another commit to share. Its clock waits too."""
 
 
 @frozen(eq=False)
@@ -79,6 +82,10 @@ class Runner:
         self.store = store
         self.courier = Courier(platforms, clock, tasks, self)
         self.on_change: Callable[[Match], None] = lambda match: None
+        self.on_loss: Callable[[str], None] = lambda match_id: None
+        self.counts: dict[str, float] = defaultdict(float)
+        self.is_stuck = False
+        """The last commit failed."""
         self._patient = patient
         self._time = Leash(clock, HEARTBEAT + LEEWAY)
         self._disk = anyio.CapacityLimiter(1)
@@ -88,7 +95,8 @@ class Runner:
         self._ticking: set[str] = set()
         self._judged: list[Receipt] = []
         self._next_beat = clock.now()
-        self._busy = False
+        self._tasks = tasks
+        self._busy = self._lingering = False
         self._wake = anyio.Event()
         self._passed = anyio.Event()
 
@@ -125,11 +133,26 @@ class Runner:
         """The instant on the runner's clock at which some match next needs attention."""
         return self._scheduler.next()
 
+    def levels(self) -> list[tuple[str, str, int]]:
+        saved = [live.saved for live in self._live.values()]
+        running = sum(one.match.running for one in saved)
+        return [
+            ("matches", "Unfinished matches", sum(not one.match.finished for one in saved)),
+            ("clocks_held", "Running matches whose clock waits", running - len(self._ticking)),
+            ("posts_waiting", "Posts not yet delivered", sum(len(one.outbox) for one in saved)),
+        ]
+
     # Telling
 
-    async def load(self, match_id: str, *, cut_off: bool = False) -> Match:
+    async def load(self, match_id: str) -> Match:
         """Take over a stored match."""
-        record = await self.on_disk(self.store.claim, match_id)
+        if match_id in self._live:
+            return self.match(match_id)
+        return self.take_up(await self.on_disk(self.store.claim, match_id))
+
+    def take_up(self, record: Record, *, cut_off: bool = False) -> Match:
+        """Run a match that has been claimed."""
+        match_id = record.summary.id
         if match_id not in self._live:
             loaded, watch = snapshot.load(record), Stopwatch(record.clock)
             saved = Saved(loaded.match, Head.of(record.journal), watch, loaded.outbox)
@@ -187,10 +210,22 @@ class Runner:
         if live := self._live.get(match_id):
             live.delivered.add(outgoing.seq)
             live.prompted = order if outgoing.post.need is Need.PROMPT else live.prompted
-            self._stir(match_id)
+            self._stirred.add(match_id)
+            if not self._lingering:
+                self._lingering = True
+                self._tasks.start_soon(self._wake_later)
+
+    async def _wake_later(self) -> None:
+        await self.clock.sleep(LINGER)
+        self._lingering = False
+        self._wake.set()
+
+    def check_lease(self) -> None:
+        self.store.check_lease()
 
     def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None:
-        live = self._live[match_id]
+        if not (live := self._live.get(match_id)):
+            return
         if live.saved.match.finished:
             live.delivered |= {p.seq for p in live.saved.outbox if p.post.to is to}
             self._stir(match_id)
@@ -281,13 +316,17 @@ class Runner:
         sealed = [self._draft(live, beat).seal(beat.now, live.cut_off) for live in lives]
         changes = [c for live, (c, saved) in zip(lives, sealed, strict=True) if saved != live.saved]
         committing = changes or judged or (self._ticking and beat.now >= self._next_beat)
+        refused: Collection[str] = ()
         if committing:
             self._time.hold()
-            await self._commit(beat, changes, judged)
+            refused = await self._commit(beat, changes, judged)
             self._next_beat = beat.now + HEARTBEAT
             self._time.let_go()
         for live, (_, saved) in zip(lives, sealed, strict=True):
-            self._adopt(live, saved)
+            if saved.match.id in refused:
+                self._lose(saved.match)
+            else:
+                self._adopt(live, saved)
         if self._ticking:
             self._time.hold()
 
@@ -303,7 +342,10 @@ class Runner:
         live.arrivals, live.delivered = [], set()
         return draft
 
-    async def _commit(self, beat: Beat, changes: list[Change], judged: list[Receipt]) -> None:
+    async def _commit(
+        self, beat: Beat, changes: list[Change], judged: list[Receipt]
+    ) -> Collection[str]:
+        began = self.clock.now()
         while True:
             try:
                 with anyio.CancelScope(shield=True):
@@ -312,10 +354,26 @@ class Runner:
             except StoreError as error:
                 if not self._patient:
                     raise
+                self.is_stuck = True
+                self.counts["commit_failures"] += 1
                 log.error("the clocks are held until this is mended: %s", error)
                 await self.clock.sleep(HEARTBEAT)
+        self.is_stuck = False
+        self.counts["commits"] += 1
+        self.counts["commit_seconds"] += (self.clock.now() - began) / SECOND
+        self.counts["events"] += sum(len(c.progress.entries) for c in changes if c.progress)
         for refusal in refused.values():
-            raise refusal
+            if not self._patient:
+                raise refusal
+            log.error("%s", refusal)
+        return refused
+
+    def _lose(self, match: Match) -> None:
+        del self._live[match.id]
+        self._ticking.discard(match.id)
+        self._scheduler.set(match.id, None)
+        self.courier.carry(match, ())
+        self.on_loss(match.id)
 
     def _adopt(self, live: _Live, saved: Saved) -> None:
         match, before, live.saved = saved.match, live.saved.match, saved

@@ -22,6 +22,14 @@ class StoreError(RefereeError):
     """The store could not do it, and changed nothing."""
 
 
+class Served(StoreError):
+    """The platform has a server already."""
+
+
+class Deposed(RefereeError):
+    """This owner must stop. Its last commit may or may not have counted."""
+
+
 @frozen
 class Summary:
     """What a store can tell of a match without loading it."""
@@ -63,13 +71,14 @@ class Beat:
 class Progress:
     """What judging added to a match. It creates the match if the first entry is number 1."""
 
-    summary: Summary
+    summary: Summary | None
+    """None if it is as it was, and likewise the codes."""
     format: int
     state: str
     entries: Sequence[Entry]
     setups: Mapping[str, str]
     posts: Mapping[int, str]
-    codes: Collection[str] = ()
+    codes: Collection[str] | None = None
 
 
 @frozen
@@ -142,11 +151,25 @@ class Store(ABC):
         """Give up a match, so that it cannot be claimed again unless it is restored."""
 
     @abstractmethod
-    def serve(self, platform: str) -> Sequence[str]:
-        """Become the one server for a platform, and list its unfinished matches.
+    def serve(self, platform: str) -> None:
+        """Become the one server for a platform, or raise `Served`."""
 
-        A match with posts left to deliver counts as unfinished.
-        """
+    @abstractmethod
+    def claim_all(self, platform: str) -> Mapping[str, Record | StoreError]:
+        """Claim the platform's matches that are unfinished, or have posts left to deliver."""
+
+    @abstractmethod
+    def check_lease(self) -> None:
+        """Raise `Deposed` if another owner may have taken over. This does not block."""
+
+    @property
+    @abstractmethod
+    def allows_standby(self) -> bool:
+        """Whether an owner that has frozen can be deposed."""
+
+    @abstractmethod
+    def prune(self, before: Millis) -> int:
+        """Remove, and count, the finished matches whose last event was before this Unix time."""
 
     @abstractmethod
     def latest_in(self, platform: str, room: str) -> str | None:

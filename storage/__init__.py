@@ -4,19 +4,25 @@ import os
 from pathlib import Path
 
 from referee.errors import RefereeError
-from referee.store import Store
+from storage.sql import SqlStore
 from storage.sqlite import SqliteStore
 
 
-def open_store(location: str | None, *, create: bool = True) -> Store:
-    """Without `create`, a database that does not exist is read as empty and is not made."""
+def open_store(location: str | None, *, create: bool = True) -> SqlStore:
+    """Open a path, a PostgreSQL URL, or else the file in the user's data folder.
+
+    Without `create`, a file that does not exist is read as empty and is not made.
+    """
+    if location and location.startswith(("postgresql://", "postgres://")):
+        from storage.postgres import PostgresStore
+
+        return PostgresStore(location)
+    if location and "://" in location:
+        raise RefereeError("A database is a file's path, or a URL that starts with postgresql://.")
     return SqliteStore(database_path(location), create=create)
 
 
 def database_path(location: str | None) -> Path:
-    """The path that was given, or the one in the user's data folder."""
-    if location and "://" in location:
-        raise RefereeError("This referee keeps matches in SQLite. Give a file's path, not a URL.")
     if location:
         # Not Path.expanduser, which raises for an unknown user.
         return Path(os.path.expanduser(location)).absolute()  # noqa: PTH111

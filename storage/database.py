@@ -1,118 +1,66 @@
-"""An SQLite file that is durable, private to its user, and known to be ours and sound."""
+"""What `storage.sql` needs from a database: transactions, and to know which owners are alive."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from enum import Enum, auto
 from pathlib import Path
+from typing import Any, Protocol
 
 from referee.store import StoreError
 
-APPLICATION_ID = int.from_bytes(b"REFE")
 VERSION = 1
-CHECKED_UP_TO = 32 * 2**20
-"""Every page of a file up to this size is checked on opening. A larger one is checked as read."""
 
 
-class Database:
-    def __init__(self, path: Path, *, create: bool) -> None:
-        self.path = path
-        with self._errors():
-            if create and not path.exists():
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.touch(mode=0o600)
-            if create and path.is_file() and not path.stat().st_size:
-                path.chmod(0o600)
-            size = path.stat().st_size if path.exists() else 0
-            self._connection = sqlite3.connect(
-                path if create or size else ":memory:",
-                timeout=10,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-            try:
-                self._set_up(size)
-            except BaseException:
-                self._connection.close()
-                raise
+class Mode(Enum):
+    READ = auto()
+    WRITE = auto()
+    CLAIM = auto()
+    """A write that changes who owns what. Only one runs at a time."""
 
-    def _set_up(self, size: int) -> None:
-        with self.transaction(write=False) as db:
-            new = self._is_new(db)
-            if size <= CHECKED_UP_TO and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise self.damaged()
-            # SQLite reads a torn last page as zeros, and a file of one byte as an empty one.
-            if size % db.execute("PRAGMA page_size").fetchone()[0]:
-                raise self.damaged()
-        self._use_wal()
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA fullfsync = ON")  # macOS needs this to reach the disk
-        if new:
-            with self.transaction() as db:
-                if self._is_new(db):
-                    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-                    for statement in schema.split(";"):
-                        db.execute(statement)
-                    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                    db.execute(f"PRAGMA user_version = {VERSION}")
 
-    def _use_wal(self) -> None:
-        # When two processes switch at once, SQLite fails one of them without waiting.
-        while True:
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                    raise
-                with self.transaction():
-                    pass
+class Connection(Protocol):
+    """It takes SQL that SQLite and PostgreSQL share, with `?` for a value."""
 
-    def _is_new(self, db: sqlite3.Connection) -> bool:
-        ((application,),) = db.execute("PRAGMA application_id")
-        ((version,),) = db.execute("PRAGMA user_version")
-        if not application and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            return True
-        if application != APPLICATION_ID:
-            raise StoreError(f"{self.path} is another program's database. Choose another file.")
-        if version > VERSION:
-            raise StoreError(
-                f"{self.path} was made by a newer referee (format {version}; this one reads up to "
-                f"{VERSION}). Upgrade referee to open it."
-            )
-        return False
+    def execute(self, query: str, values: Sequence[Any] = ..., /) -> Any: ...
 
-    @contextmanager
-    def transaction(self, *, write: bool = True) -> Iterator[sqlite3.Connection]:
-        with self._errors(), self._connection as db:
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            yield db
+    def executemany(self, query: str, rows: Iterable[Sequence[Any]], /) -> Any: ...
 
-    def close(self) -> None:
-        self._connection.close()
+
+class Database(ABC):
+    name: str
+    """Fit to show: it holds no password."""
+    me: str
+    """This owner's id. It is never used again, so it also serves as the lease's epoch."""
+    has_leases = False
+
+    @abstractmethod
+    def transaction(self, mode: Mode = Mode.WRITE) -> AbstractContextManager[Connection]:
+        """Writing makes this process an owner, and fails if it has been deposed."""
+
+    @abstractmethod
+    def is_alive(self, db: Connection, owner: str) -> bool:
+        """In a `CLAIM`. Once this is false, that owner can never write again."""
+
+    def check_lease(self) -> None:  # noqa: B027 (optional)
+        """See `Store.check_lease`."""
+
+    @abstractmethod
+    def close(self) -> None: ...
 
     def damaged(self) -> StoreError:
         return StoreError(
-            f"{self.path} is damaged, cut short or not a referee database. Nothing was changed. "
+            f"{self.name} is damaged, cut short or not a referee database. Nothing was changed. "
             "Restore a backup, or import a snapshot into a new database."
         )
 
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StoreError(f"Cannot use {self.path}: {error.strerror}.") from None
-        except (sqlite3.Error, UnicodeDecodeError) as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if cause is None:
-                raise self.damaged() from None
-            raise StoreError(f"Cannot use {self.path}: {cause}.") from None
+    def check_version(self, version: int) -> None:
+        if version > VERSION:
+            raise StoreError(
+                f"{self.name} was made by a newer referee (format {version}; this one reads up to "
+                f"{VERSION}). Upgrade referee to open it."
+            )
 
 
-_CAUSES = {
-    sqlite3.SQLITE_BUSY: "another program keeps it locked. Nothing is lost: close it and resume",
-    sqlite3.SQLITE_FULL: "the disk is full. Nothing is lost: make room and resume",
-    sqlite3.SQLITE_IOERR: "the disk failed or is full. Check it and try again",
-    sqlite3.SQLITE_READONLY: "it is read-only. Check its permissions and those of its folder",
-    sqlite3.SQLITE_CANTOPEN: "it cannot be opened. Check that it is a file that you may write",
-}
+def schema() -> str:
+    return Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")

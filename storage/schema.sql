@@ -1,33 +1,34 @@
 -- A process that runs matches. `now` is its monotonic clock at its last heartbeat.
 CREATE TABLE owners (
     id TEXT PRIMARY KEY,
-    now INTEGER NOT NULL,
-    wall INTEGER NOT NULL
+    now BIGINT NOT NULL,
+    wall BIGINT NOT NULL
 ) WITHOUT ROWID;
 
--- The match clock read `reading` when its owner's clock read `since`, or stands still at it.
-CREATE TABLE clocks (
-    match TEXT PRIMARY KEY,
-    owner TEXT NOT NULL,
-    reading INTEGER NOT NULL CHECK (reading BETWEEN 0 AND 9e15),
-    since INTEGER,
-    cut_off INTEGER
-) WITHOUT ROWID;
-
+-- What rarely changes.
 CREATE TABLE matches (
     id TEXT PRIMARY KEY,
     game TEXT NOT NULL,
     players TEXT NOT NULL,
     status TEXT NOT NULL,
     platform TEXT NOT NULL,
-    room TEXT NOT NULL,
-    changed INTEGER NOT NULL CHECK (changed BETWEEN 0 AND 2e14),
-    format INTEGER NOT NULL,
-    crc INTEGER NOT NULL,
+    room TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE INDEX matches_by_room ON matches (platform, room);
+
+-- The match clock read `reading` when its owner's clock read `since`, or stands still at it.
+CREATE TABLE states (
+    match TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    reading BIGINT NOT NULL CHECK (reading BETWEEN 0 AND 9e15),
+    since BIGINT,
+    cut_off BIGINT,
+    changed BIGINT NOT NULL CHECK (changed BETWEEN 0 AND 2e14),
+    format BIGINT NOT NULL,
+    crc BIGINT NOT NULL,
     state TEXT NOT NULL
 );
-
-CREATE INDEX matches_by_room ON matches (platform, room, changed);
 
 CREATE TABLE codes (
     match TEXT NOT NULL,
@@ -44,9 +45,9 @@ CREATE TABLE setups (
 
 CREATE TABLE journal (
     match TEXT NOT NULL,
-    number INTEGER NOT NULL,
-    at INTEGER NOT NULL,
-    wall INTEGER NOT NULL,
+    number BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    wall BIGINT NOT NULL,
     event TEXT NOT NULL,
     hash TEXT NOT NULL,
     PRIMARY KEY (match, number)
@@ -54,7 +55,7 @@ CREATE TABLE journal (
 
 CREATE TABLE outbox (
     match TEXT NOT NULL,
-    seq INTEGER NOT NULL,
+    seq BIGINT NOT NULL,
     body TEXT NOT NULL,
     PRIMARY KEY (match, seq)
 ) WITHOUT ROWID;
@@ -63,8 +64,8 @@ CREATE TABLE outbox (
 CREATE TABLE inbox (
     platform TEXT NOT NULL,
     chat TEXT NOT NULL,
-    sent INTEGER NOT NULL,
-    place INTEGER NOT NULL,
+    sent BIGINT NOT NULL,
+    place BIGINT NOT NULL,
     body TEXT,
     PRIMARY KEY (platform, chat, sent, place)
 ) WITHOUT ROWID;
@@ -76,11 +77,12 @@ CREATE TABLE servers (
     owner TEXT NOT NULL
 ) WITHOUT ROWID;
 
--- The files that hosts have sent. The highest rowid is the latest.
+-- The files that hosts have sent. A host's latest has the highest place.
 CREATE TABLE packs (
     platform TEXT NOT NULL,
     account TEXT NOT NULL,
     name TEXT NOT NULL,
+    place BIGINT NOT NULL,
     game TEXT NOT NULL,
     file TEXT NOT NULL,
     data BLOB NOT NULL,

@@ -14,12 +14,12 @@ SIGN = "play mystery-sign --first ann --pack signs.csv --set rounds=3 --id m"
 
 
 class Referee:
-    def __init__(self, db):
+    def __init__(self, db, scratch=None):
         self.db = db
         # A developer's own tokens must never send a test to a live service.
         ours = ("SLACK_", "TELEGRAM_", "REFEREE_")
         inherited = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
-        self.env = {**inherited, "REFEREE_DB": str(db), "TMPDIR": str(db.parent)}
+        self.env = {**inherited, "REFEREE_DB": str(db), "TMPDIR": str(scratch or db.parent)}
 
     def run(self, command, script=b""):
         done = subprocess.run(

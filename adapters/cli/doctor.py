@@ -10,7 +10,7 @@ from adapters.cli import platforms
 from referee import snapshot
 from referee.channels import Trouble
 from referee.errors import RefereeError, harmless
-from storage import database_path, open_store
+from storage import open_store
 
 
 def doctor(args: Namespace) -> None:
@@ -41,7 +41,7 @@ def _database(location: str | None) -> list[str]:
         unfinished = [s.id for s in summaries if not s.status.startswith("finished")]
         for match_id in unfinished:
             snapshot.check(store.read(match_id), f"The match {match_id}")
-    return [f"{database_path(location)}, {len(summaries)} saved, {len(unfinished)} unfinished"]
+    return [f"{store.name}, {len(summaries)} saved, {len(unfinished)} unfinished"]
 
 
 def _platform(name: str) -> list[str]:

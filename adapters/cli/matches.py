@@ -1,5 +1,6 @@
 """`referee play` and `referee resume`."""
 
+import os
 import shlex
 import shutil
 import sys
@@ -59,6 +60,8 @@ def resume_command(match_id: str, db: str | None) -> str:
     found = shutil.which("referee")
     on_path = found and Path(found).resolve() == Path(sys.argv[0]).resolve()
     program = "referee" if on_path else sys.argv[0]
+    db = None if db == os.environ.get("REFEREE_DB") else db
+    db = "URL" if db and "://" in db else db  # It may hold a password.
     return shlex.join([program, "resume", match_id, *(["--db", db] if db else [])])
 
 

@@ -35,7 +35,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--seed": {"metavar": "N", "type": int, "help": "make every draw repeatable"},
     "--id": {"help": "name the match"},
     "--db": {
-        "metavar": "PATH",
+        "metavar": "PATH_OR_URL",
         "default": os.environ.get("REFEREE_DB"),
         "help": "the database (default: REFEREE_DB, else a file in your data folder)",
     },
@@ -44,6 +44,8 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "default": "real",
         "help": "a virtual clock moves only by /wait",
     },
+    "target": {"metavar": "TARGET", "help": "a new file, or the URL of an empty database"},
+    "--days": {"type": float, "required": True, "help": "keep those that are newer than this"},
     "--handover": {"action": "store_true", "help": "also retire the match in this database"},
     "--json": {"action": "store_true", "help": "print one JSON object a line"},
 }
@@ -59,7 +61,9 @@ _COMMANDS = {
     "resume": ("matches:resume", f"id {_RUN}", "carry on with a saved match"),
     "serve": ("server:serve", "--db", "run matches on every platform whose tokens are set"),
     "doctor": ("doctor:doctor", "--db", "check the tokens, their scopes and the database"),
-    "health": ("server:health", "--db", "succeed if a server is running and connected"),
+    "health": ("monitor:health", "--db", "succeed if a server is running and connected"),
+    "backup": ("upkeep:backup", "target --db", "copy the database, even while it is in use"),
+    "prune": ("upkeep:prune", "--days --db", "remove old finished matches"),
     "move": ("records:move", "id --db", "print the codes that take a saved match into a chat room"),
     "list": ("records:list_matches", "--db --json", "show the saved matches, newest first"),
     "check": ("packs:check", f"game pack {_SET_UP}", "check a pack, and show its answers"),

@@ -1,6 +1,7 @@
 """The platforms whose tokens are set. An SDK is loaded only when its platform is used."""
 
 import os
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pkgutil import resolve_name
@@ -34,6 +35,9 @@ def configured() -> list[str]:
 @asynccontextmanager
 async def opened(name: str) -> AsyncIterator[ChatPlatform]:
     platform: ChatPlatform = resolve_name(f"adapters.{name}:from_env")(os.environ)
+    # Bots may share a database, so a match belongs to one bot. The token starts with its id.
+    bot = re.match(r"xapp-\d+-(\w+)-|(\d+):", os.environ[TOKENS[name][-1]].strip())
+    platform.name = f"{name}:{bot[1] or bot[2]}" if bot else name
     try:
         yield platform
     finally:

@@ -47,7 +47,7 @@ def list_matches(args: Namespace) -> None:
         rows = tuple((*_cells(s), f"{when.astimezone():%Y-%m-%d %H:%M}") for s, when in found)
         print(harmless(Table((*COLUMNS, "changed"), rows).text))
     else:
-        print(harmless(f"No matches in {args.db or 'the database'} yet. Try: referee play --help"))
+        print(harmless(f"No matches in {store.name} yet. Try: referee play --help"))
 
 
 def export(args: Namespace) -> None:

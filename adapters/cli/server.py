@@ -1,60 +1,112 @@
-"""`referee serve` and `referee health`."""
+"""`referee serve`."""
 
 import logging
 import os
-import time
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import AsyncExitStack, suppress
-from pathlib import Path
+from contextlib import AsyncExitStack
 
 import anyio
 
 from adapters.cli import logs, platforms
-from adapters.console.session import cancel_on_signal
+from adapters.cli.monitor import Monitor
+from adapters.console.session import signalled
 from referee.channels import ChatPlatform, Never, Trouble
-from referee.chat.server import Station, serving
+from referee.chat.server import serving
 from referee.errors import RefereeError, first_of, place_of
 from referee.scheduler import RealClock
-from referee.store import Store
-from storage import database_path, open_store
+from referee.store import Deposed, Served, Store, StoreError
+from storage import open_store
 
 log = logging.getLogger(__name__)
 
-PULSE, STALE = 10, 60
-"""Seconds between the server's signs of life, and until the last one no longer counts."""
+GLANCE = 0.5
+"""Seconds between a standby's looks at the lease, and the active server's."""
 
 
 def serve(args: Namespace) -> None:
     names = platforms.configured()
     logs.configure(platforms.tokens())
-    with open_store(args.db) as store:
-        try:
-            anyio.run(_serve, store, names, _pulse_file(args.db))
-        except* Never as errors:
-            raise RefereeError(str(first_of(errors))) from None
-        except* (RefereeError, KeyboardInterrupt):
-            raise
-        except* Exception as errors:
-            raise RefereeError(
-                f"Stopped by an error of its own: {place_of(first_of(errors))}"
-            ) from None
+    try:
+        anyio.run(_serve, names, args.db)
+    except* Never as errors:
+        raise RefereeError(str(first_of(errors))) from None
+    except* (RefereeError, KeyboardInterrupt):
+        raise
+    except* Exception as errors:
+        raise RefereeError(f"Stopped by a fault: {place_of(first_of(errors))}") from None
     log.info("stopped")
 
 
-async def _serve(store: Store, names: Sequence[str], pulse: Path) -> None:
+async def _serve(names: Sequence[str], db: str | None) -> None:
+    monitor, stop = Monitor(), anyio.Event()
+    async with monitor.listening(), anyio.create_task_group() as tasks:
+        tasks.start_soon(monitor.show_life, db)
+        tasks.start_soon(_stop_on_signal, stop, monitor, tasks.cancel_scope)
+        store: Store = await anyio.to_thread.run_sync(open_store, db)
+        while True:
+            try:
+                with store:
+                    await _hold_office(store, names, monitor, stop)
+            except* Deposed as errors:
+                log.warning("%s", first_of(errors))
+            monitor.stations, monitor.standby = (), False
+            if stop.is_set():
+                return tasks.cancel_scope.cancel()
+            store = await _reopen(db)
+
+
+async def _stop_on_signal(stop: anyio.Event, monitor: Monitor, scope: anyio.CancelScope) -> None:
+    """A server with matches is asked rather than cancelled, so that its last posts go out."""
+    await signalled()
+    stop.set()
+    if not monitor.stations:
+        scope.cancel()
+
+
+async def _hold_office(
+    store: Store, names: Sequence[str], monitor: Monitor, stop: anyio.Event
+) -> None:
+    """Serve, after standing by if need be, until stopped or deposed."""
     hosts = os.environ.get("REFEREE_HOSTS", "").replace(",", " ").split()
     async with AsyncExitStack() as stack:
         chats = [await stack.enter_async_context(platforms.opened(name)) for name in names]
         for platform in chats:
             await _connect(platform)
-        async with (
-            serving(store, RealClock(), chats, hosts) as stations,
-            anyio.create_task_group() as tasks,
-        ):
-            tasks.start_soon(_show_life, stations, anyio.Path(pulse))
-            await cancel_on_signal(tasks.cancel_scope)
-            await anyio.sleep_forever()
+        for platform in chats:
+            await _stand_by(store, platform, monitor)
+        monitor.stations = await stack.enter_async_context(
+            serving(store, RealClock(), chats, hosts)
+        )
+        while not stop.is_set():
+            store.check_lease()
+            with anyio.move_on_after(GLANCE if store.allows_standby else None):
+                await stop.wait()
+
+
+async def _stand_by(store: Store, platform: ChatPlatform, monitor: Monitor) -> None:
+    while True:
+        try:
+            await anyio.to_thread.run_sync(store.serve, platform.name)
+        except Served as error:
+            if not store.allows_standby:
+                raise RefereeError(f"{error} Stop that one first.") from None
+            if not monitor.standby:
+                log.info("standing by. %s", error)
+            monitor.standby = True
+            await anyio.sleep(GLANCE)
+        else:
+            monitor.standby = False
+            return
+
+
+async def _reopen(db: str | None) -> Store:
+    while True:
+        await anyio.sleep(2 * GLANCE)
+        try:
+            return await anyio.to_thread.run_sync(open_store, db)
+        except (StoreError, Deposed) as error:
+            log.warning("%s", error)
 
 
 async def _connect(platform: ChatPlatform) -> None:
@@ -65,29 +117,3 @@ async def _connect(platform: ChatPlatform) -> None:
         raise
     except Trouble as error:
         log.warning("%s cannot be reached yet: %s", platform.title, error)
-
-
-async def _show_life(stations: Sequence[Station], pulse: anyio.Path) -> None:
-    try:
-        while True:
-            connected = all(station.is_online for station in stations)
-            if connected:
-                with suppress(OSError):
-                    await pulse.touch(0o600)
-            await anyio.sleep(PULSE if connected else 0.5)
-    finally:
-        with anyio.CancelScope(shield=True), suppress(OSError):
-            await pulse.unlink()
-
-
-def health(args: Namespace) -> None:
-    with suppress(OSError):
-        if time.time() - _pulse_file(args.db).stat().st_mtime < STALE:
-            print("The server is running and connected.")
-            return
-    raise RefereeError("No server is running and connected. Its log says why.")
-
-
-def _pulse_file(db: str | None) -> Path:
-    path = database_path(db)
-    return path.with_name(f"{path.name}-pulse")

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from contextlib import suppress
 
 import anyio
 from attrs import evolve, frozen
@@ -40,7 +39,7 @@ async def run(store: Store, screen: Screen, start: Opened | Match, *, virtual: b
             runner.tell(match.id, start) if isinstance(start, Opened) else _resume(runner, match)
         )
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(cancel_on_signal, tasks.cancel_scope)
+            tasks.start_soon(_cancel_on_signal, tasks.cancel_scope)
             await _Session(runner, screen, match.id).read_lines()
             tasks.cancel_scope.cancel()
         await runner.settle()
@@ -62,13 +61,18 @@ async def _resume(runner: Runner, match: Match) -> None:
         )
 
 
-async def cancel_on_signal(scope: anyio.CancelScope) -> None:
-    with (
-        suppress(NotImplementedError),  # Windows
-        anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
-    ):
-        await anext(signals)
-        scope.cancel()
+async def signalled() -> None:
+    """Wait for Ctrl-C or SIGTERM."""
+    try:
+        with anyio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+            await anext(signals)
+    except NotImplementedError:  # Windows
+        await anyio.sleep_forever()
+
+
+async def _cancel_on_signal(scope: anyio.CancelScope) -> None:
+    await signalled()
+    scope.cancel()
 
 
 @frozen

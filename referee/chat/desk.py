@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from referee.channels import Incoming
-from referee.chat import checks, codes, opening, records, voice, wording, workshop
+from referee.chat import checks, codes, opening, records, throttle, voice, wording, workshop
 from referee.chat.inbox import Waiting
 from referee.chat.office import Decision, Decline, Office
 from referee.errors import RefereeError, place_of
@@ -15,7 +15,7 @@ from referee.match.calls import Call
 from referee.match.events import Opened, Said
 from referee.match.model import Match, Paused, Ready
 from referee.posts import Person, Role, Seat, Text
-from referee.store import StoreError
+from referee.store import Deposed, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,7 @@ class Desk(Office):
             return await self._decide(waiting, call)
         except Decline as decline:
             self.answer(waiting.message, decline.reason)
-        except StoreError as error:
+        except (StoreError, Deposed) as error:
             log.error("a message could not be dealt with: %s", error)
             self.answer(waiting.message, voice.STORE_FAULT)
         except RefereeError as error:
@@ -76,6 +76,10 @@ class Desk(Office):
 
     async def _decide(self, waiting: Waiting, call: Call | None) -> Decision:
         message, sender = waiting.message, waiting.message.sender
+        if sender and (excess := self.throttle.excess(sender.account, message.sent)):
+            if excess == 1:
+                self.answer(message, voice.too_fast(throttle.MOST), rationed=False)
+            return ()
         if call and (code := _code(call)):
             return await codes.redeem(self, message, code)
         if message.private and sender and await workshop.handle(self, message, call):
@@ -98,7 +102,7 @@ class Desk(Office):
                 return await opening.next_game(self, message, sender, last)
             case Call("record"), Match() as current:
                 await records.send(self, message, current)
-            case Call("template" | "preview" | "try" | "packs"), _:
+            case Call(name), _ if name in workshop.COMMANDS:
                 raise Decline(voice.IN_PRIVATE)
             case Call("claim"), _:
                 raise Decline(voice.NEEDS_CODE)

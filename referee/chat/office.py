@@ -7,6 +7,7 @@ from attrs import Factory, frozen
 
 from referee.channels import Attachment, ChatPlatform, Incoming
 from referee.chat.directory import Directory
+from referee.chat.throttle import Throttle
 from referee.delivery.pacing import Ration
 from referee.errors import RefereeError
 from referee.game import Refusal
@@ -30,6 +31,7 @@ class Office:
     directory: Directory
     hosts: Collection[str]
     """Accounts and `@handles`, in lower case. With none, anyone may host."""
+    throttle: Throttle = Factory(Throttle)
     openings: Ration = Factory(Ration)
 
     def may_host(self, person: Person) -> bool:
@@ -53,7 +55,13 @@ class Office:
         return self.directory.by_handle(self.platform.name, handle) or Vacancy(handle, handle)
 
     def answer(
-        self, message: Incoming, text: Text, *, named: bool = True, files: Sequence[Attachment] = ()
+        self,
+        message: Incoming,
+        text: Text,
+        *,
+        named: bool = True,
+        rationed: bool = True,
+        files: Sequence[Attachment] = (),
     ) -> None:
         sender = message.sender
         if named:
@@ -61,4 +69,6 @@ class Office:
         post = Post(
             "reply", text, sender if sender and message.private else Role.PUBLIC, Need.REPLY
         )
-        self.runner.courier.say(self.platform.name, message.chat, post, sender, files)
+        self.runner.courier.say(
+            self.platform.name, message.chat, post, sender if rationed else None, files
+        )

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import anyio
@@ -13,11 +14,11 @@ from referee.channels import Incoming
 from referee.chat import voice, wording, workshop
 from referee.chat.office import Decision, Decline, Office
 from referee.chat.wording import Request
-from referee.errors import unknown
+from referee.errors import RefereeError, unknown
 from referee.game import Files
 from referee.match.events import Opened
 from referee.match.model import Match, Ready, Series, Vacancy, Venue, new_id
-from referee.posts import SECOND, Millis, Person
+from referee.posts import SECOND, Millis, Need, Person, Post
 from referee.settings import change
 from referee.setup import FROM_A_FILE, Setup
 
@@ -27,6 +28,8 @@ UNUSED: Millis = 30 * 60 * SECOND
 ABANDONED: Millis = 7 * 24 * 60 * 60 * SECOND
 """How long its people must be silent before anyone may replace a waiting or a paused match."""
 LONGEST_SERIES = 15
+MOST_MATCHES = 50
+"""Unfinished, for one host."""
 MOST_OPENINGS = 5
 """For one person in half a minute."""
 
@@ -38,6 +41,11 @@ async def new(
         raise Decline(voice.NOT_A_HOST)
     if last:
         _must_give_way(last, host, message.sent)
+    theirs = map(
+        office.runner.match, office.directory.of_account(office.platform.name, host.account)
+    )
+    if sum(match.host == host and match is not last for match in theirs) >= MOST_MATCHES:
+        raise Decline(voice.too_many_matches(MOST_MATCHES))
     if not office.openings.allows(host.account, 0, office.runner.clock.now(), MOST_OPENINGS):
         raise Decline(voice.TOO_OFTEN)
     if not argument:
@@ -130,17 +138,18 @@ async def _prepare(
     changes = dict(asked.changes)
     name = changes.pop("pack", "none").lower()
     files = Files() if name == "none" else Files(await workshop.pack(office, host, name), name=name)
-    return await anyio.to_thread.run_sync(
-        lambda: Setup.prepare(
-            game,
-            asked.names,
-            rule_set=asked.rule_set,
-            changes=changes,
-            files=files,
-            chat=True,
-            keeping=keeping,
+    prepare = partial(Setup.prepare, rule_set=asked.rule_set, changes=changes, keeping=keeping)
+    try:
+        return await anyio.to_thread.run_sync(
+            partial(prepare, game, asked.names, files=files, chat=True)
         )
-    )
+    except RefereeError as error:
+        if not files.pack:
+            raise
+        # What is wrong with a pack may give its answers away.
+        why = Post("reply", str(error), host, Need.REPLY)
+        office.runner.courier.say(office.platform.name, host.account, why, host)
+        raise Decline(voice.UNFIT_PACK) from None
 
 
 def _follow(

@@ -18,7 +18,7 @@ from referee.match.events import Recovered, Rehoused
 from referee.posts import SECOND, Millis, Need
 from referee.runner import Runner
 from referee.scheduler import Clock
-from referee.store import Store
+from referee.store import Store, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Station:
         tasks: TaskGroup,
     ) -> None:
         self.platform = platform
-        self._runner = runner
+        self.runner = runner
         self._directory = directory
         self._tasks = tasks
         self._desk = Desk(platform, runner, directory, hosts)
@@ -55,15 +55,25 @@ class Station:
     def is_online(self) -> bool:
         return self._catching_up is not None
 
+    @property
+    def is_well(self) -> bool:
+        return self.is_online and not self.runner.is_stuck
+
     async def load(self) -> None:
         """Take over the platform's unfinished matches, with their clocks held."""
-        for match_id in await self._runner.on_disk(self._runner.store.serve, self.platform.name):
+        runner, name = self.runner, self.platform.name
+        await runner.on_disk(runner.store.serve, name)
+        for match_id, record in (await runner.on_disk(runner.store.claim_all, name)).items():
             try:
-                await self._runner.load(match_id, cut_off=True)
+                if isinstance(record, StoreError):
+                    raise record
+                runner.take_up(record, cut_off=True)
             except RefereeError as error:
                 log.error("match %s is not resumed: %s", match_id, error)
             else:
                 self._restarted.add(match_id)
+        if self._restarted:  # The server before this one may have posted a moment ago.
+            runner.courier.hold_back(name, SECOND)
         await self._inbox.reload()
         log.info("%d matches resumed on %s", len(self._restarted), self.platform.name)
 
@@ -82,14 +92,14 @@ class Station:
     async def readdress(self, old: str, new: str) -> None:
         self._directory.forward(self.platform.name, old, new)
         for match_id in self._directory.on_platform(self.platform.name):
-            match = self._runner.match(match_id)
+            match = self.runner.match(match_id)
             room, puzzles = (
                 new if a == old else a for a in (match.venue.room, match.venue.puzzles)
             )
             venue = evolve(match.venue, room=room or new, puzzles=puzzles)
             if venue != match.venue:
-                self._runner.submit(match_id, Rehoused(venue, match.host, match.players))
-        await self._runner.flush()
+                self.runner.submit(match_id, Rehoused(venue, match.host, match.players))
+        await self.runner.flush()
 
     def offline(self) -> None:
         if self._catching_up:
@@ -98,12 +108,12 @@ class Station:
             self._catching_up = None
             self._inbox.close()
             for match_id in self._unfinished():
-                self._runner.cut_off(match_id)
+                self.runner.cut_off(match_id)
 
     def online(self) -> None:
         if not self._catching_up:
             log.info("%s is connected", self.platform.name)
-            rooms = {i: self._runner.match(i).venue.room for i in self._unfinished()}
+            rooms = {i: self.runner.match(i).venue.room for i in self._unfinished()}
             self._inbox.open(but=rooms.values())
             self._catching_up = anyio.CancelScope()
             self._tasks.start_soon(self._catch_up, rooms, self._catching_up)
@@ -113,17 +123,17 @@ class Station:
 
     def _unfinished(self) -> list[str]:
         ids = self._directory.on_platform(self.platform.name)
-        return [match_id for match_id in ids if not self._runner.match(match_id).finished]
+        return [match_id for match_id in ids if not self.runner.match(match_id).finished]
 
     async def _catch_up(self, rooms: dict[str, str], scope: anyio.CancelScope) -> None:
         with scope:
             async with anyio.create_task_group() as tasks:
-                for match_id in sorted(rooms, key=lambda i: not self._runner.match(i).running):
+                for match_id in sorted(rooms, key=lambda i: not self.runner.match(i).running):
                     tasks.start_soon(self._catch_up_with, match_id, rooms[match_id])
 
     async def _catch_up_with(self, match_id: str, room: str) -> None:
         """Judge what was missed at the stopped clock, and only then let the clock go."""
-        runner, match = self._runner, self._runner.match(match_id)
+        runner, match = self.runner, self.runner.match(match_id)
         unheard = runner.unheard_since(match_id)
         await self._read_history(self.platform.public(room), match.venue.since, unheard)
         # Whether a missed move crossed its prompt depends on when, or if, that was posted.
@@ -143,7 +153,7 @@ class Station:
             )
 
     async def _read_history(self, channel: Channel, floor: Millis, unheard: Millis) -> None:
-        runner = self._runner
+        runner = self.runner
         while True:
             try:
                 async with self._reading:
@@ -153,7 +163,7 @@ class Station:
                 return await self.receive([evolve(message, delayed=True) for message in missed])
             except Never as error:
                 return log.warning("a channel's history cannot be read: %s", error)
-            except (Trouble, RefereeError) as error:
+            except (Trouble, StoreError) as error:
                 asked = error.after if isinstance(error, TryLater) else 0
                 await runner.clock.sleep(asked or RETRY)
 
@@ -175,7 +185,7 @@ async def serving(
         anyio.create_task_group() as tasks,
     ):
         directory = Directory()
-        runner.on_change = directory.update
+        runner.on_change, runner.on_loss = directory.update, directory.remove
         allowed = {host.lower() for host in hosts}
         stations = [Station(platform, runner, directory, allowed, tasks) for platform in platforms]
         for station in stations:

@@ -18,6 +18,7 @@ SEVERAL_MATCHES = "you are in more than one match, so say that in its room."
 WHICH_GAME = "name the game: ", joined(" or ", (Code(f"!new {game}") for game in GAMES)), "."
 ROOMS_ONLY = "say that in the room where the match is to be played."
 IN_PRIVATE = "say that to me privately."
+UNFIT_PACK = "that pack cannot be played with those settings. I have told you why in private."
 NOT_A_HOST = "only the hosts listed on this server may set up a match."
 NO_REMATCH = "a rematch is for the host and players of the match that has just ended here."
 ANONYMOUS = "I cannot tell who sent that. Post as yourself, not anonymously."
@@ -66,3 +67,11 @@ def moved_away(match: Match, title: str) -> Text:
 
 def cannot_check(title: str) -> str:
     return f"{title} did not answer when I checked. Try again in a moment."
+
+
+def too_many_matches(most: int) -> str:
+    return f"you host {most} unfinished matches, which is the limit. Finish or abort one."
+
+
+def too_fast(most: int) -> str:
+    return f"I read {most} messages from one person in half a minute, and ignore the rest."

@@ -25,6 +25,9 @@ class Sender(Protocol):
     def delivered(self, match_id: str, outgoing: Outgoing, order: int) -> None:
         """It has arrived, or nobody needs it and it has been given up."""
 
+    def check_lease(self) -> None:
+        """Raises if another server may be sending the same posts."""
+
     def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None: ...
 
 
@@ -52,6 +55,9 @@ class Courier:
     async def idle(self) -> None:
         while self._busy:
             await self._emptied.wait()
+
+    def hold_back(self, platform_name: str, span: Millis) -> None:
+        self._next_turn[platform_name] = self._clock.now() + span
 
     def carry(self, match: Match, outbox: Sequence[Outgoing], *, doubtful: bool = False) -> None:
         """Make sure that every post in the outbox is on its way to where the match is now.
@@ -140,6 +146,7 @@ class Courier:
         self._next_turn[platform.name] = turn + platform.spacing
         if turn > now:
             await self._clock.sleep(turn - now)
+        self._sender.check_lease()
 
 
 def channel_for(match: Match, platform: Platform, to: Role | Seat | Person) -> Channel | None:

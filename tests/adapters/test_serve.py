@@ -10,7 +10,7 @@ import pytest
 
 from referee import snapshot
 from referee.games.biggest_brain.solver import Solver
-from storage.sqlite import SqliteStore
+from storage import open_store
 from tests.command import PROGRAM, SIGN, Referee
 from tests.fakes.platform import Fault
 from tests.fakes.slack import FakeSlack
@@ -75,7 +75,7 @@ class Room:
 
 
 def stored(referee):
-    with SqliteStore(referee.db) as store:
+    with open_store(str(referee.db)) as store:
         record = store.read(store.summaries()[0][0].id)
     assert snapshot.replay(record) == snapshot.check(record)
     return snapshot.load(record).match, record
@@ -89,7 +89,6 @@ def answer(referee):
 def test_mystery_sign_from_new_to_a_rematch(referee, fake):
     room = Room(fake, ("Hal", "Ann", "<!channel>"))
     with serving(referee, fake):
-        assert referee.run("health").returncode == 0
         room.say(room.host, "!new mystery-sign rounds=1 first=1 guard=0 warning=59", "To play")
         room.say(room.ann, "!join", "has seat 1")
         room.say(room.bob, "!join", "has seat 2")
@@ -103,6 +102,7 @@ def test_mystery_sign_from_new_to_a_rematch(referee, fake):
         fake.deliver(first)
         fake.wait_for(room.address, "<!channel> wins the match!")
         room.say(room.ann, "!rematch", "Ann against")
+        assert referee.run("health").returncode == 0
     assert referee.run("health").returncode == 1
     assert fake.transcript(room.address).count("wins the match") == 1
     assert not any("everyone" in post.notified for post in fake.seen[room.address])

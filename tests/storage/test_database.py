@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from referee.store import StoreError
-from storage.database import Database
-from storage.sqlite import SqliteStore
+from storage.database import Mode
+from storage.sqlite import Sqlite, SqliteStore
 from tests.bench import Bench, sign
 
 
@@ -22,10 +22,10 @@ def execute(path, sql):
 
 
 def test_it_is_durable_and_private(path):
-    with closing(Database(path, create=True)) as database, database.transaction() as db:
+    with closing(Sqlite(path, create=True)) as database, database.transaction(Mode.READ) as db:
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)
-        assert {file.stat().st_mode & 0o777 for file in path.parent.glob("m.db*")} == {0o600}
+        assert {file.stat().st_mode & 0o077 for file in path.parent.glob("m.db*")} == {0}
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,30 @@ from attrs import evolve
 from referee.content.files import Upload
 from referee.journal import Head
 from referee.scheduler import Stopwatch
-from referee.store import Beat, Change, Host, Progress, Shelved, StoreError, Summary
+from referee.store import (
+    Beat,
+    Change,
+    Host,
+    Progress,
+    Receipt,
+    Served,
+    Shelved,
+    StoreError,
+    Summary,
+)
 from storage import open_store
 
 BEAT = Beat(now=1000, wall=5000)
 
 
-@pytest.fixture
-def connect(tmp_path):
+@pytest.fixture(params=["sqlite", "postgres"])
+def connect(request, tmp_path):
+    postgres = request.param == "postgres"
+    location = request.getfixturevalue("postgres") if postgres else tmp_path / "new" / "matches.db"
     opened = []
 
     def connect():
-        opened.append(open_store(str(tmp_path / "new" / "matches.db")))
+        opened.append(open_store(str(location)))
         return opened[-1]
 
     yield connect
@@ -117,3 +129,57 @@ def test_a_pack_that_is_kept_again_is_replaced_whole_and_comes_first(connect):
     for name, pictures in (("b", {"A": b"a"}), ("a", {}), ("c", {}), ("b", {})):
         store.keep_pack(ann, name, "game", Upload("f.csv", b"x", pictures))
     assert store.packs(ann) == [Shelved(name, "game", 1, {}) for name in "bca"]
+
+
+def test_a_platform_has_one_server_which_claims_its_unfinished_matches(connect):
+    first, second = connect(), connect()
+    done = change("done")
+    over = evolve(done.progress.summary, status="finished")
+    first.serve("slack")
+    first.commit(
+        BEAT, [change(), evolve(done, progress=evolve(done.progress, summary=over, posts={}))]
+    )
+    second.serve("telegram")
+    with pytest.raises(Served):
+        second.serve("slack")
+    assert isinstance(second.claim_all("slack")["m"], StoreError)
+    first.close()
+    second.serve("slack")
+    assert second.claim_all("slack") == {"m": second.read("m")}
+    assert second.latest_in("slack", "room") == "m"
+    assert (second.prune(0), second.prune(1), second.prune(1)) == (0, 1, 0)
+    assert [summary.id for summary, _ in second.summaries()] == ["m"]
+
+
+def test_a_message_is_new_once_and_is_kept_until_it_is_judged(connect):
+    store, day = connect(), 86_400_000
+    old, new, later = (Receipt("slack", "room", sent, 2**60) for sent in (0, 9 * day, 9 * day + 1))
+    assert store.receive({old: "a"}) == [old]
+    assert (store.receive({old: "a"}), store.unjudged("slack")) == ([], {old: "a"})
+    store.commit(BEAT, [], [old])
+    assert store.receive({new: "b"}) == [new]
+    assert store.receive({old: "a"}) == []
+    assert (store.unjudged("slack"), store.last_received("slack", "room")) == ({new: "b"}, 9 * day)
+    store.commit(BEAT, [], [new])
+    assert store.receive({later: "c", old: "a"}) == [later, old]
+
+
+def test_codes_are_found_until_they_are_replaced(connect):
+    store = connect()
+    for codes, found in ((["A"], "m"), (None, "m"), ([], None)):
+        one = change(after=store.read("m").journal if store.summaries() else ())
+        store.commit(BEAT, [evolve(one, progress=evolve(one.progress, codes=codes))])
+        assert store.with_code("A") == found
+
+
+def test_a_copy_is_whole_in_either_direction_and_overwrites_nothing(connect, store):
+    source, ann = connect(), Host("slack", "ann")
+    source.commit(BEAT, [change(watch=Stopwatch(300, since=500))])
+    source.keep_pack(ann, "final", "game", Upload("f.csv", b"\0", {"A": b"a"}))
+    assert source.copy_to(store) == 1
+    assert (store.claim("m"), store.pack(ann, "final")) == (
+        source.read("m"),
+        source.pack(ann, "final"),
+    )
+    with pytest.raises(StoreError, match="already"):
+        store.copy_to(source)

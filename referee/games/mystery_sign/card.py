@@ -10,7 +10,13 @@ def how_to_play(settings: Settings) -> Text:
     return lines(
         f"Work out what {settings.sign} does to two numbers, and be first to guess the target.",
         ("When I ask you for X or Y, send a number: ", Code("7"), "."),
-        (f"After each {settings.clue_word} a timed window opens. Guess, as in ", guess, ", or say ", Code("pass"), "."),
+        (
+            f"After each {settings.clue_word} a timed window opens. Guess, as in ",
+            guess,
+            ", or say ",
+            Code("pass"),
+            ".",
+        ),
     )
 
 

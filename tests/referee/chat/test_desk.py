@@ -73,7 +73,7 @@ async def test_a_room_holds_one_match_but_an_unused_one_gives_way(world):
 
 
 async def test_an_abandoned_or_damaged_match_does_not_wedge_its_room(world, monkeypatch):
-    def damaged(match_id):
+    def damaged(*_):
         raise StoreError("/srv/matches.db is damaged")
 
     chat = world.slack
@@ -81,7 +81,7 @@ async def test_an_abandoned_or_damaged_match_does_not_wedge_its_room(world, monk
         await chat.do(f"{BRAIN}; host: !start; 20; host: !pause")
         assert "has a match already" in await chat.do("600000; cat: !new mystery-sign")
         assert "Mystery Sign" in await chat.do("5000; cat: !new mystery-sign")
-    monkeypatch.setattr(world.store, "claim", damaged)
+    monkeypatch.setattr(world.store, "_claim", damaged)
     async with world.server():
         assert "Mystery Sign" in await chat.do("dan: !status; dan: !new mystery-sign")
     assert "/srv" not in chat.text()
@@ -95,6 +95,27 @@ async def test_a_match_may_be_replaced_while_a_private_command_for_it_is_checked
     async with world.server():
         await chat.do(f"{BRAIN}; host> !start; host: !new mystery-sign; 9")
     assert world.view["status"] == "ready"
+
+
+async def test_the_limits_on_matches_and_on_messages(world):
+    chat = world.telegram
+    async with world.server():
+        for n in range(50):
+            await chat.do("host: !new mystery-sign; 3", f"room {n}")
+        assert "50 unfinished matches" in await chat.do("host: !new mystery-sign")
+        await chat.do("cat: !new mystery-sign <@ann> <@bob> first=2; cat: !start")
+        await chat.listener.receive([chat.write("ann: hm") for _ in range(150)])
+        await chat.do("3; bob: 5")
+    assert chat.text().count("I read 100 messages") == 1
+    assert "give Y" in chat.text()
+    assert sum('"hm"' in entry.event for entry in world.record.journal) == 100
+
+
+async def test_a_match_that_is_pruned_under_a_running_server_just_goes(world):
+    async with world.server():
+        await world.slack.do(f"{BRAIN}; host: !abort")
+        assert world.store.prune(world.clock.wall()) == 1
+        assert "no match here" in await world.slack.do("ann: !log; ann: !log")
 
 
 async def test_new_matches_are_rationed(world):

@@ -2,6 +2,9 @@
 
 import pytest
 
+from referee.content.files import Upload
+from referee.store import Host
+
 pytestmark = pytest.mark.anyio
 
 
@@ -14,6 +17,16 @@ async def test_undo_works_after_a_restart_and_reopens_a_finished_match(world):
         assert "takes back ann's resignation" in await chat.do("host: !undo")
         assert "takes back ann's move" in await chat.do("host: !undo")
         assert "Time is up for ann" in await chat.do("host: !resume; 61")
+
+
+async def test_what_is_wrong_with_a_pack_is_told_only_to_its_host(world):
+    pack = Upload("f.csv", b"x,y,formula\n7400,8,X+Y")
+    world.store.keep_pack(Host("slack", "host"), "final", "mystery-sign", pack)
+    async with world.server():
+        said = await world.slack.do("host: !new mystery-sign pack=final rounds=1 guess_max=9")
+        assert "no packs" in await world.slack.do("cat: !new mystery-sign pack=final")
+    assert ("in private" in said, "7408" in said) == (True, False)
+    assert "7408" in world.slack.text("host")
 
 
 async def test_a_substitute_and_a_cohost_by_mention(world):

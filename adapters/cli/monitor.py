@@ -1,0 +1,76 @@
+"""How a server is doing: for `referee health`, and over HTTP for Prometheus."""
+
+import os
+import re
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+from attrs import define
+
+from referee.codec import digest
+from referee.errors import RefereeError
+from storage import database_path
+
+if TYPE_CHECKING:
+    from referee.chat.server import Station
+
+PULSE, STALE = 10, 60
+"""Seconds between the server's signs of life, and until the last one no longer counts."""
+
+
+@define
+class Monitor:
+    stations: Sequence["Station"] = ()
+    standby: bool = False
+
+    @property
+    def is_well(self) -> bool:
+        serving = self.stations and all(station.is_well for station in self.stations)
+        return self.standby or bool(serving)
+
+    async def show_life(self, db: str | None) -> None:
+        pulse = anyio.Path(_pulse_file(db))
+        try:
+            while True:
+                if self.is_well:
+                    with suppress(OSError):
+                        await pulse.touch(0o600)
+                await anyio.sleep(PULSE if self.is_well else 0.5)
+        finally:
+            with anyio.CancelScope(shield=True), suppress(OSError):
+                await pulse.unlink()
+
+    @asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        """Answer /health and /metrics, if REFEREE_METRICS asks for it."""
+        if not (address := os.environ.get("REFEREE_METRICS", "").strip()):
+            yield
+            return
+        found = re.fullmatch(r"(?:\[?(.+?)\]?:)?(\d{1,5})", address)
+        if not found or int(found[2]) > 65535:
+            raise RefereeError("REFEREE_METRICS is a port, such as 9464, or an address and a port.")
+        from adapters.cli import metrics
+
+        async with metrics.serving(self, found[1] or "127.0.0.1", int(found[2])):
+            yield
+
+
+def health(args: Namespace) -> None:
+    with suppress(OSError):
+        if time.time() - _pulse_file(args.db).stat().st_mtime < STALE:
+            print("The server is connected, or standing by.")
+            return
+    raise RefereeError("No server is running and connected. Its log says why.")
+
+
+def _pulse_file(db: str | None) -> Path:
+    if db and "://" in db:
+        return Path(tempfile.gettempdir(), f"referee-{digest(db.rpartition('@')[2])[:16]}-pulse")
+    path = database_path(db)
+    return path.with_name(f"{path.name}-pulse")

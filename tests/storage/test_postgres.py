@@ -1,0 +1,67 @@
+import signal
+import subprocess
+import sys
+
+import psycopg
+import pytest
+
+from referee.store import Beat, Deposed, StoreError
+from storage import open_store
+from tests.bench import Bench, sign
+
+FREEZES_IN_A_TRANSACTION = """
+import os, signal, sys
+from storage import open_store
+store = open_store(sys.argv[1])
+store.claim("m")
+with store._database.transaction() as db:
+    db.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+    db.execute("UPDATE states SET reading = 666")
+    print(flush=True)
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
+
+def sql(url, query):
+    with psycopg.connect(url) as db:
+        db.execute(query)
+
+
+@pytest.fixture
+def heir(postgres):
+    with open_store(postgres) as store:
+        store.restore(Bench(sign()).record())
+        yield store
+
+
+def test_an_owner_that_froze_inside_a_transaction_commits_nothing_when_it_thaws(postgres, heir):
+    command = [sys.executable, "-c", FREEZES_IN_A_TRANSACTION, postgres]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as old:
+        try:
+            old.stdout.readline()
+            with pytest.raises(StoreError, match="Another referee"):
+                heir.claim("m")
+            sql(postgres, "UPDATE referee.leases SET ends = now()")  # in place of waiting
+            assert heir.claim("m").clock == 0
+        finally:
+            old.send_signal(signal.SIGCONT)
+        assert b"Deposed" in old.stderr.read()
+    assert heir.read("m").clock == 0
+
+
+def test_an_owner_without_its_lease_cannot_write(postgres, heir):
+    sql(postgres, "DELETE FROM referee.leases")
+    with pytest.raises(Deposed):
+        heir.commit(Beat(0, 0), [])
+
+
+def test_a_newer_database_and_a_wrong_url_get_a_plain_message(postgres, heir):
+    sql(postgres, "UPDATE referee.version SET number = 99")
+    for url, message in [
+        (postgres, "Upgrade"),
+        (postgres + "x", "does not exist"),
+        (postgres + "?hunter2", "Write the URL"),
+    ]:
+        with pytest.raises(StoreError, match=message) as error:
+            open_store(url)
+        assert "hunter2" not in str(error.value)
