@@ -1,0 +1,57 @@
+"""What was seen from outside the server. Times are true milliseconds."""
+
+from collections import defaultdict
+from math import inf
+
+from attrs import Factory, define
+
+
+@define(eq=False)
+class Message:
+    """Something that a person said."""
+
+    chat: str
+    account: str
+    text: str
+    sent: int
+    """By the platform's clock."""
+    time: int
+    place: int
+    """In the platform's order."""
+    is_talk: bool = False
+    is_owed: bool = False
+    """Said in the room by a player or the host, so it belongs in the journal."""
+    offered: float = inf
+    acknowledged: float = inf
+
+
+@define(eq=False)
+class Sighting:
+    """Something that the referee posted."""
+
+    chat: str
+    text: str
+    time: int
+    confirmed: float
+    """When the referee last learned that it had arrived."""
+    key: str = ""
+    may_repeat: bool = False
+    """The platform cannot be asked what was posted, and the message says so."""
+
+
+@define
+class Evidence:
+    said: dict = Factory(lambda: defaultdict(list))
+    seen: dict = Factory(lambda: defaultdict(list))
+    """Both by chat, in the platform's order."""
+    gaps: dict = Factory(lambda: defaultdict(list))
+    """By platform, the spans in which the server was down or cut off."""
+    caught_up: dict = Factory(lambda: defaultdict(list))
+    """By room, the times at which the server had read what it missed."""
+    commits: list = Factory(list)
+    crashes: list = Factory(list)
+    stalls: list = Factory(list)
+    """The spans in which the database could not be written."""
+    log: list = Factory(list)
+    settle: dict = Factory(dict)
+    """By platform, how long a message is promised to wait for an earlier one."""

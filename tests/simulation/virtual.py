@@ -1,0 +1,93 @@
+"""An event loop on virtual time, with nothing left to chance but the seed."""
+
+import asyncio
+import secrets
+from contextlib import contextmanager
+from functools import cache
+from random import Random
+
+import anyio
+import pytest
+from attrs import evolve
+
+from referee.game import Files
+from referee.games.biggest_brain import BiggestBrain
+from referee.games.biggest_brain.settings import Settings
+from referee.games.mystery_sign import library
+from referee.scheduler import RealClock
+
+EPOCH = 1_800_000_000_000
+HOUR = 3_600_000
+_prepare, _draw = BiggestBrain.prepare, library.draw
+
+
+class Loop(asyncio.BaseEventLoop):
+    """Where a real loop would wait, it jumps to its next deadline."""
+
+    def __init__(self):
+        super().__init__()
+        self._selector, self._now = self, 0.0
+
+    def time(self):
+        return self._now
+
+    def select(self, timeout):
+        if timeout != 0:
+            self._now = self._scheduled[0].when()
+
+    def _process_events(self, events):
+        pass
+
+    def _write_to_self(self):
+        pass
+
+
+class Clock(RealClock):
+    """Its wall time jumps by whole hours, so a journal entry still shows when it was made."""
+
+    hours_off = 0
+
+    def __init__(self):
+        self._loop = asyncio.get_running_loop()
+
+    def now(self):
+        return round(self._loop.time() * 1000)
+
+    def wall(self):
+        return EPOCH + self.now() + self.hours_off * HOUR
+
+    @staticmethod
+    def when(wall):
+        return (wall - EPOCH) % HOUR
+
+
+def run(main):
+    return anyio.run(main, backend_options={"loop_factory": Loop})
+
+
+@cache
+def _board(seed):
+    """Making content takes longer than playing a match, so matches share it."""
+    return _prepare(Settings(), seed, Files())
+
+
+@cache
+def _rounds(settings, seed):
+    return _draw(settings, Random(seed))
+
+
+@contextmanager
+def seeded(seed):
+    random = Random(f"secrets {seed}")
+
+    def prepare(settings, seed, files):
+        return evolve(_board(seed % 8), settings=settings)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(secrets, "choice", random.choice)
+        patch.setattr(secrets, "randbits", random.getrandbits)
+        patch.setattr(secrets, "token_bytes", random.randbytes)
+        patch.setattr(BiggestBrain, "prepare", staticmethod(prepare))
+        patch.setattr(library, "draw", lambda settings, dice: _rounds(settings, dice.randrange(50)))
+        patch.setattr(BiggestBrain, "draw", lambda *_: b"picture")
+        yield patch
