@@ -7,7 +7,7 @@ from pathlib import Path
 
 import anyio
 
-from benchmarks import growth, live, speed, startup
+from benchmarks import failover, growth, live, speed, startup
 from benchmarks.measure import Trial
 
 BENCHMARKS = {
@@ -21,6 +21,7 @@ BENCHMARKS = {
         growth.length,
         growth.database,
         startup.startup,
+        failover.failover,
     )
 }
 

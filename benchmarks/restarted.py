@@ -1,5 +1,6 @@
 """The fresh process of the `live` benchmark. It reads a plan, and writes its figures, as JSON."""
 
+import gc
 import json
 import re
 import sys
@@ -18,6 +19,7 @@ from benchmarks.wires import Wires
 from referee.chat.server import serving
 from referee.posts import Person
 from referee.scheduler import RealClock
+from referee.tuning import tune
 from storage.sqlite import SqliteStore
 
 RATE = 500
@@ -76,11 +78,13 @@ def _peak_megabytes() -> float:
 
 
 async def main(plan: dict) -> list[Figure]:
+    gc.set_threshold(50_000)  # as the `referee` command does
     path, moves, wires = Path(plan["path"]), plan["moves"], Wires()
     trial = Trial(path.parent, 1, Profile() if plan["profile"] else None)
     with closing(SqliteStore(path)) as store, anyio.fail_after(PATIENCE), trial.profiled():
         running = _watch_clocks(store, wires)
         async with serving(store, RealClock(), [wires]):
+            tune()
             loaded = monotonic() - plan["began"]
             while len(running) < len(moves):  # noqa: ASYNC110 (it is filled by another thread)
                 await anyio.sleep(0.02)

@@ -6,6 +6,7 @@ In a union, an attrs class is tagged with its name, so renaming one changes the 
 import json
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache, lru_cache
 from hashlib import sha256
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
@@ -15,6 +16,12 @@ from cattrs.preconf.json import make_converter
 
 converter = make_converter(detailed_validation=False)
 converter.register_unstructure_hook(Fraction, str)
+_ENCODER = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False)
+
+
+# Thousands of matches hold the same bundled rules and hints, so equal texts share their memory.
+_shared = lru_cache(4096)(str)
+converter.register_structure_hook_func(lambda kind: kind is str, lambda text, _: _shared(text))
 
 
 @converter.register_structure_hook
@@ -29,11 +36,13 @@ def _is_union(kind: Any) -> bool:
 
 @converter.register_unstructure_hook_factory(_is_union)
 def _tagging(union: Any) -> Callable[[Any], Any]:
-    def unstructure(value: Any) -> Any:
-        data = converter.unstructure(value)
-        return {"type": type(value).__name__, **data} if attrs.has(type(value)) else data
+    return lambda value: value if type(value) is str else _writer(value.__class__)(value)
 
-    return unstructure
+
+@cache
+def _writer(kind: type) -> Callable[[Any], Any]:
+    hook, tag = converter.get_unstructure_hook(kind), kind.__name__
+    return (lambda value: {"type": tag, **hook(value)}) if attrs.has(kind) else hook
 
 
 @converter.register_structure_hook_factory(_is_union)
@@ -54,7 +63,7 @@ def _untagging(union: Any) -> Callable[[Any, Any], Any]:
 
 def dumps(data: Any) -> str:
     """The one spelling of a JSON value, so that it can be hashed."""
-    return json.dumps(data, separators=(",", ":"), sort_keys=True)
+    return _ENCODER.encode(data)
 
 
 def digest(text: str) -> str:

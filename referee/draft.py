@@ -2,8 +2,9 @@
 
 import logging
 from operator import is_
+from typing import TypeAlias
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 
 from referee import snapshot
 from referee.channels import Outgoing
@@ -15,6 +16,8 @@ from referee.match.model import Match, Ruling
 from referee.posts import Millis, Need
 from referee.scheduler import Stopwatch
 from referee.store import Change, Progress
+
+Alarm: TypeAlias = tuple[Millis, Event] | None
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +34,13 @@ class Saved:
     watch: Stopwatch = Stopwatch()
     outbox: tuple[Outgoing, ...] = ()
     cut_off: Millis | None = None
+    alarm: Alarm = field(
+        default=Factory(lambda self: judge.next_alarm(self.match), takes_self=True), eq=False
+    )
+
+    def is_behind(self, change: Change) -> bool:
+        moved = (change.watch, change.cut_off) != (self.watch, self.cut_off)
+        return bool(change.progress or change.delivered or moved)
 
 
 @define
@@ -40,6 +50,7 @@ class Draft:
     done: set[int] = Factory(set)
     """The posts that have been delivered, or given up."""
     match: Match = Factory(lambda self: self.base.match, takes_self=True)
+    alarm: Alarm = Factory(lambda self: self.base.alarm, takes_self=True)
     entries: list[Entry] = Factory(list)
     posts: list[Outgoing] = Factory(list)
     setups: dict[str, str] = Factory(dict)
@@ -54,10 +65,9 @@ class Draft:
         for _ in range(MOST_ALARMS):
             if wait_for_posts and any(p.post.need.holds_clock for p in self.posts):
                 until = self.match.clock
-            alarm = judge.next_alarm(self.match)
-            if alarm is None or alarm[0] > until:
+            if self.alarm is None or self.alarm[0] > until:
                 return
-            self._judge(alarm[1], alarm[0])
+            self._judge(self.alarm[1], self.alarm[0])
         self._judge(Faulted(), self.match.clock)
 
     def _judge(self, event: Event, at: Millis) -> None:
@@ -66,10 +76,11 @@ class Draft:
             if kept is None:
                 return
             entry, ruling = self._try(kept, at)
-            judge.next_alarm(ruling.match)
+            self.alarm = judge.next_alarm(ruling.match)
         except Exception as error:
             log.error("fault in match %s: %s", self.match.id, place_of(error))
             entry, ruling = self._try(kept := Faulted(), at)
+            self.alarm = None  # it is no longer running
         # The journal names a setup that was offered, even if it was then refused.
         known = self.match.setup.digest if self.head.length else None
         for setup in (ruling.match.setup, getattr(kept, "setup", None)):
@@ -85,6 +96,8 @@ class Draft:
         self.posts += (Outgoing(seq, at, post, asker, entry.number) for seq, post in numbered)
         self.entries.append(entry)
         self.match = ruling.match
+        if self.match.finished:  # Nobody will now take an empty seat.
+            self.done |= {p.seq for p in self.outbox if p.post.to in self.match.vacancies}
 
     def _try(self, event: Event, at: Millis) -> tuple[Entry, Ruling]:
         entry = self.head.extend(at, self.wall, snapshot.dump_event(event))
@@ -102,7 +115,7 @@ class Draft:
         """What to commit, and what the match will be once that has succeeded."""
         watch = self._watch(now, heard=cut_off is None)
         change = Change(self.match.id, watch, self.done, self._progress(), cut_off)
-        return change, Saved(self.match, self.head, watch, self.outbox, cut_off)
+        return change, Saved(self.match, self.head, watch, self.outbox, cut_off, self.alarm)
 
     def _watch(self, now: Millis, *, heard: bool) -> Stopwatch:
         watch = self.base.watch

@@ -10,8 +10,9 @@ _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys
 
 def tidy(text: str) -> str:
     """Full-width forms and dashes become ASCII, invisible marks go, and spaces are single."""
-    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return " ".join(visible.translate(_PLAIN).split())
+    if not text.isascii():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf").translate(_PLAIN)
+    return " ".join(text.split())
 
 
 def unwrap(text: str) -> str:

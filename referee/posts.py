@@ -3,7 +3,7 @@
 A post is made of plain parts. Only an adapter knows markup, so a string here is always just text.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from typing import TypeAlias, TypeVar
 
@@ -110,16 +110,17 @@ Text: TypeAlias = Part | Iterable["Text"]
 
 
 def flatten(text: Text) -> tuple[Part, ...]:
-    return tuple(_parts(text))
+    parts: list[Part] = []
+    _gather((text,), parts)
+    return tuple(parts)
 
 
-def _parts(text: Text) -> Iterator[Part]:
-    if isinstance(text, Part):
-        if text != "":
-            yield text
-    else:
-        for piece in text:
-            yield from _parts(piece)
+def _gather(pieces: Iterable[Text], parts: list[Part]) -> None:
+    for piece in pieces:
+        if type(piece) is tuple or not isinstance(piece, Part):
+            _gather(piece, parts)
+        elif type(piece) is not str or piece:
+            parts.append(piece)
 
 
 def joined(separator: str, pieces: Iterable[Text]) -> Text:

@@ -314,7 +314,7 @@ class Runner:
         judged, self._judged = self._judged, []
         lives = [self._live[match_id] for match_id in sorted(stirred & self._live.keys())]
         sealed = [self._draft(live, beat).seal(beat.now, live.cut_off) for live in lives]
-        changes = [c for live, (c, saved) in zip(lives, sealed, strict=True) if saved != live.saved]
+        changes = [c for live, (c, _) in zip(lives, sealed, strict=True) if live.saved.is_behind(c)]
         committing = changes or judged or (self._ticking and beat.now >= self._next_beat)
         refused: Collection[str] = ()
         if committing:
@@ -337,7 +337,9 @@ class Runner:
             if isinstance(event, Said) and arrival.delayed is not None:
                 unseen = any(p.post.need is Need.PROMPT for p in draft.outbox)
                 event = evolve(event, crossed=unseen or arrival.delayed < live.prompted)
-            draft.hear(event, arrival.at)
+            # It may have been stamped before a post that it follows had stopped the clock.
+            held = any(p.post.need.holds_clock for p in draft.outbox)
+            draft.hear(event, draft.match.clock if held else arrival.at)
         draft.ring(live.horizon(live.saved.watch.read(beat.now)), wait_for_posts=True)
         live.arrivals, live.delivered = [], set()
         return draft
@@ -379,7 +381,7 @@ class Runner:
         match, before, live.saved = saved.match, live.saved.match, saved
         if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
             live.prompted, live.stamps = 0, set()  # those belong to the room that it has left
-        alarm = judge.next_alarm(match)
+        alarm = saved.alarm
         free = alarm is not None and live.horizon(alarm[0]) == alarm[0]
         self._scheduler.set(match.id, saved.watch.reaches(alarm[0]) if alarm and free else None)
         (self._ticking.discard if saved.watch.since is None else self._ticking.add)(match.id)

@@ -98,26 +98,38 @@ class Setup:
 
     def dump(self) -> str:
         frame, values = self._taken_apart()
-        return codec.dumps({"frame": frame, "key": self.key, "secrets": values})
+        return codec.dumps(
+            {"frame": frame, "key": self.key, "seals": self.seals, "secrets": values}
+        )
 
     @classmethod
     def load(cls, text: str) -> Self:
+        """This takes the stored seals on trust, since working them out would slow a restart."""
         data = json.loads(text)
-        return cls.read(disclosed(data, range(len(data["secrets"]))), data["key"])
+        return cls._assemble(data["frame"], data["secrets"], tuple(data["seals"]), data["key"])
 
     @classmethod
-    def read(cls, data: dict[str, Any], key: str = "") -> Self:
+    def is_sound(cls, text: str) -> bool:
+        data = json.loads(text)
+        return [secret["seal"] for secret in disclosed(data, ())["secrets"]] == list(data["seals"])
+
+    @classmethod
+    def read(cls, data: dict[str, Any]) -> Self:
         """From the form that `disclosed` gives. A secret that is sealed becomes a blank one."""
-        frame = data["frame"]
+        blank = codec.converter.unstructure(games.find(data["frame"]["name"]).blank_secret)
+        values = [secret.get("value", blank) for secret in data["secrets"]]
+        return cls._assemble(
+            data["frame"], values, tuple(map(sealing.seal_of, data["secrets"])), ""
+        )
+
+    @classmethod
+    def _assemble(cls, frame: Any, values: Any, seals: tuple[str, ...], key: str) -> Self:
         kind = games.find(frame["name"])
         if frame["rules_version"] > kind.rules_version:
             raise RefereeError(
                 f"This match uses newer rules for {kind.title}. Upgrade referee to open it."
             )
-        blank = codec.converter.unstructure(kind.blank_secret)
-        values = [secret.get("value", blank) for secret in data["secrets"]]
         game = codec.converter.structure({**frame["game"], kind.secret_field: values}, kind)
-        seals = tuple(map(sealing.seal_of, data["secrets"]))
         chosen = tuple(map(str, frame["chosen"]))
         rule_set, pack, salt = (str(frame[name]) for name in ("rule_set", "pack", "salt"))
         return cls(

@@ -92,6 +92,7 @@ def load(record: Record, source: str = "The stored match") -> Loaded:
     with reading(source):
         _check_format(record.format, source)
         match = load_match(record.state, record.setups)
+        judge.next_alarm(match)
         posts = (converter.loads(text, Outgoing) for _, text in sorted(record.outbox.items()))
         return Loaded(match, tuple(posts))
 
@@ -109,8 +110,9 @@ def check(record: Record, source: str = "The stored match") -> Match:
         _expect(match.id == record.summary.id and 0 <= match.posted < 2**53)
         _expect(all(0 < seq <= match.posted for seq in record.outbox))
         _expect(all(Setup.load(text).digest == key for key, text in record.setups.items()))
+        _expect(all(map(Setup.is_sound, record.setups.values())))
         # A state that the game cannot show is no position at all.
-        voice.position(match), match.view(match.clock), judge.next_alarm(match)
+        voice.position(match), match.view(match.clock)
     return match
 
 

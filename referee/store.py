@@ -187,8 +187,8 @@ class Store(ABC):
     def unjudged(self, platform: str) -> Mapping[Receipt, str]: ...
 
     @abstractmethod
-    def last_received(self, platform: str, chat: str) -> Millis:
-        """When the chat's latest stored message was sent, or 0."""
+    def last_received(self, platform: str) -> Mapping[str, Millis]:
+        """When each chat's latest stored message was sent."""
 
     @abstractmethod
     def packs(self, host: Host) -> Sequence[Shelved]:

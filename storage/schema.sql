@@ -39,6 +39,7 @@ CREATE TABLE codes (
 CREATE TABLE setups (
     match TEXT NOT NULL,
     digest TEXT NOT NULL,
+    crc BIGINT NOT NULL,
     body TEXT NOT NULL,
     PRIMARY KEY (match, digest)
 );

@@ -1,6 +1,7 @@
 """The store, in SQL that SQLite and PostgreSQL share."""
 
 from collections.abc import Collection, Mapping, Sequence
+from operator import attrgetter
 from zlib import crc32
 
 from attrs import astuple
@@ -29,6 +30,7 @@ TABLES_OF_A_MATCH = ("journal", "outbox", "setups", "codes", "states")
 TABLES = (*TABLES_OF_A_MATCH, "matches", "owners", "inbox", "packs", "pictures")
 _UNFINISHED = "(status NOT LIKE 'finished%' OR id IN (SELECT match FROM outbox))"
 _WHOLE = 2**62
+_RECEIPT = attrgetter("platform", "chat", "sent", "order")
 
 
 class SqlStore(SqlShelf):
@@ -151,7 +153,7 @@ class SqlStore(SqlShelf):
                 db.executemany(
                     """INSERT INTO inbox VALUES (?, ?, ?, ?, NULL)
                        ON CONFLICT (platform, chat, sent, place) DO UPDATE SET body = NULL""",
-                    map(astuple, judged),
+                    map(_RECEIPT, judged),
                 )
         return refused
 
@@ -190,8 +192,10 @@ class SqlStore(SqlShelf):
             "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)": [
                 (i, e.number, e.at, e.wall, e.event, e.hash) for i, p in news for e in p.entries
             ],
-            "INSERT INTO setups VALUES (?, ?, ?) ON CONFLICT DO NOTHING": [
-                (i, *setup) for i, p in news for setup in p.setups.items()
+            "INSERT INTO setups VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING": [
+                (i, digest, crc32(body.encode()), body)
+                for i, p in news
+                for digest, body in p.setups.items()
             ],
             "DELETE FROM codes WHERE match = ?": [(i,) for i, p in news if p.codes is not None],
             "INSERT INTO codes VALUES (?, ?)": [
@@ -265,7 +269,8 @@ class SqlStore(SqlShelf):
         insert = "INSERT INTO inbox VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
         with self._database.transaction() as db:
             # Counted from what was judged before, so that a long outage wipes out no receipt.
-            for platform, chat in {(receipt.platform, receipt.chat) for receipt in messages}:
+            # One message in 32 is often enough.
+            for platform, chat in {(r.platform, r.chat) for r in messages if r.order % 32 == 0}:
                 here = "FROM inbox WHERE platform = ? AND chat = ? AND body IS NULL"
                 latest = f"SELECT sent {here} ORDER BY sent DESC LIMIT 1"
                 db.execute(
@@ -275,7 +280,7 @@ class SqlStore(SqlShelf):
             return [
                 receipt
                 for receipt, body in messages.items()
-                if db.execute(insert, (*astuple(receipt), body)).rowcount
+                if db.execute(insert, (*_RECEIPT(receipt), body)).rowcount
             ]
 
     def unjudged(self, platform: str) -> Mapping[Receipt, str]:
@@ -283,9 +288,10 @@ class SqlStore(SqlShelf):
             query = "SELECT * FROM inbox WHERE platform = ? AND body IS NOT NULL"
             return {Receipt(*row[:-1]): row[-1] for row in db.execute(query, (platform,))}
 
-    def last_received(self, platform: str, chat: str) -> Millis:
-        latest = "SELECT max(sent) FROM inbox WHERE platform = ? AND chat = ?"
-        return int(self._one(latest, platform, chat) or 0)
+    def last_received(self, platform: str) -> Mapping[str, Millis]:
+        with self._database.transaction(Mode.READ) as db:
+            query = "SELECT chat, max(sent) FROM inbox WHERE platform = ? GROUP BY chat"
+            return dict(db.execute(query, (platform,)).fetchall())
 
     def _record(self, db: Connection, match_id: str, *, entries: int) -> Record:
         row = db.execute(
@@ -308,9 +314,10 @@ class SqlStore(SqlShelf):
         ).fetchall()
         if not journal or wall is None or crc != crc32(str(state).encode()):
             raise self._database.damaged()
-        setups = db.execute(
-            "SELECT digest, body FROM setups WHERE match = ? ORDER BY 1", (match_id,)
-        )
+        query = "SELECT digest, crc, body FROM setups WHERE match = ? ORDER BY 1"
+        setups = db.execute(query, (match_id,)).fetchall()
+        if any(crc != crc32(str(body).encode()) for _, crc, body in setups):
+            raise self._database.damaged()
         outbox = db.execute("SELECT seq, body FROM outbox WHERE match = ? ORDER BY 1", (match_id,))
         return Record(
             summary=Summary(match_id, *summary),
@@ -318,7 +325,7 @@ class SqlStore(SqlShelf):
             state=state,
             clock=Stopwatch(reading, since).read(now),
             last_seen=wall,
-            setups=dict(setups.fetchall()),
+            setups={digest: body for digest, _, body in setups},
             journal=[Entry(*entry) for entry in reversed(journal)],
             outbox=dict(outbox.fetchall()),
         )

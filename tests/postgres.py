@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -20,8 +21,19 @@ def programs():
 
 @pytest.fixture(scope="session")
 def cluster():
-    if not (folder := programs()):
+    if not programs():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with running_cluster() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres(cluster):
+    return new_database(cluster)
+
+
+@contextmanager
+def running_cluster():
     user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
     with tempfile.TemporaryDirectory() as data, socket.socket() as probe:
         if user:
@@ -31,7 +43,7 @@ def cluster():
         probe.close()
 
         def run(program, *arguments):
-            command = [folder / program, "-D", data, *arguments]
+            command = [programs() / program, "-D", data, *arguments]
             subprocess.run(command, user=user, cwd=data, check=True, stdout=subprocess.DEVNULL)
 
         run("initdb", "-U", "referee", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
@@ -42,8 +54,7 @@ def cluster():
             run("pg_ctl", "stop", "-m", "immediate")
 
 
-@pytest.fixture
-def postgres(cluster):
+def new_database(cluster):
     """The URL of a new, empty database."""
     name = f"test_{secrets.token_hex(4)}"
     with psycopg.connect(f"{cluster}/postgres", autocommit=True) as admin:

@@ -4,13 +4,14 @@ import json
 import re
 import sys
 from argparse import Namespace
+from textwrap import shorten
 
 from referee import snapshot
 from referee.channels import plain
 from referee.content.files import read_bytes
 from referee.errors import RefereeError, harmless, quoted
 from referee.match.model import check_id
-from referee.posts import clock_face, count
+from referee.posts import Picture, Table, clock_face, count
 from referee.record import formats, proof, replay
 from storage import open_store
 
@@ -44,6 +45,8 @@ def verify(args: Namespace) -> None:
     )
     print(f"The host made {count(len(interventions), 'intervention')}.")
     for scene in interventions:
-        said = (" ".join("".join(map(plain, n.parts)).split()) for n in scene.notices[:2])
-        print(harmless(f"  {clock_face(scene.at)}, entry {scene.entry}: {' '.join(said)[:200]}"))
+        parts = (part for notice in scene.notices[:2] for part in (*notice.parts, " "))
+        said = "".join(plain(part) for part in parts if not isinstance(part, Picture | Table))
+        typed = f"{scene.said.name}: {scene.said.text} → " if scene.said else ""
+        print(harmless(f"  {clock_face(scene.at)} {shorten(typed + said, 160, placeholder=' …')}"))
     print("Confirmed: the content is that of the fingerprint, and every ruling follows the rules.")

@@ -16,6 +16,7 @@ from referee.chat.server import serving
 from referee.errors import RefereeError, first_of, place_of
 from referee.scheduler import RealClock
 from referee.store import Deposed, Served, Store, StoreError
+from referee.tuning import tune
 from storage import open_store
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,7 @@ async def _hold_office(
         monitor.stations = await stack.enter_async_context(
             serving(store, RealClock(), chats, hosts)
         )
+        tune()
         while not stop.is_set():
             store.check_lease()
             with anyio.move_on_after(GLANCE if store.allows_standby else None):

@@ -49,8 +49,8 @@ class Desk(Office):
         weighty = call is not None and call.name in WEIGHTY
         if weighty:
             await self.runner.flush()
-        delayed = message.order if message.delayed or waiting.straggler else None
         for match_id, event in await self._decide_safely(waiting, call):
+            delayed = message.order if message.delayed or waiting.straggler else None
             at = waiting.at if waiting.stamp and waiting.stamp.match_id == match_id else None
             # While the desk was asking the platform, another room may have replaced the match.
             if match_id in self.runner or isinstance(event, Opened):
@@ -135,6 +135,8 @@ class Desk(Office):
         message = waiting.message
         text = wording.spoken(message, match)
         said = Said(sender, text, message.private, message.threaded, message.sent)
+        # The inbox forgets a room's latest message in a restart, but its match does not.
+        waiting.straggler |= not message.private and any(message.sent < h.sent for h in match.log)
         said = evolve(said, straggler=waiting.straggler)
         if call and call.name in ("sub", "cohost"):
             mentions = wording.mentioned(message, self.by_handle)

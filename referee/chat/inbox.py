@@ -55,7 +55,8 @@ class Inbox:
         self._open = False
         self._held: set[str] = set()
         self._unstored: list[Waiting] = []
-        self._storing = anyio.Lock()
+        self._storing = False
+        self._stored = anyio.Event()
 
     def has_waiting(self, chat: str) -> bool:
         return chat in self._chats or any(w.message.chat == chat for w in self._unstored)
@@ -68,22 +69,28 @@ class Inbox:
 
     async def receive(self, messages: Sequence[Incoming]) -> None:
         """Messages that arrive together share a commit, so a flood cannot hog the disk."""
-        mine = [self._arrive(message) for message in messages]
-        self._unstored += mine
-        async with self._storing:
-            while mine[-1] in self._unstored:
-                try:
-                    await self._store()
-                except StoreError as error:
-                    log.error("messages wait until this is mended: %s", error)
-                    await self._runner.clock.sleep(HEARTBEAT)
+        self._unstored += map(self._arrive, messages)
+        stored = self._stored
+        if not self._storing:
+            self._storing = True
+            self._tasks.start_soon(self._keep_storing)
+        await stored.wait()
 
-    async def _store(self) -> None:
-        batch = [*self._unstored]
+    async def _keep_storing(self) -> None:
+        while self._unstored:
+            batch, stored, self._stored = [*self._unstored], self._stored, anyio.Event()
+            while not await self._store(batch):
+                await self._runner.clock.sleep(HEARTBEAT)
+            stored.set()
+        self._storing = False
+
+    async def _store(self, batch: list[Waiting]) -> bool:
         bodies = {waiting.receipt: converter.dumps(waiting.message) for waiting in batch}
-        # Shielded, since a message that is stored but never queued would be dropped when repeated.
-        with anyio.CancelScope(shield=True):
+        try:
             new = {*await self._runner.on_disk(self._runner.store.receive, bodies)}
+        except StoreError as error:
+            log.error("messages wait until this is mended: %s", error)
+            return False
         del self._unstored[: len(batch)]
         for waiting in batch:
             if waiting.receipt in new:
@@ -91,6 +98,7 @@ class Inbox:
                 self._queue(waiting)
             else:
                 self._runner.finish_with(waiting.stamp)
+        return True
 
     def close(self) -> None:
         self._open = False

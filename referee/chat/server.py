@@ -1,24 +1,26 @@
 """Keeps the matches of each platform going, through every gap in the connection."""
 
 import logging
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
+from typing import TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
-from attrs import evolve
+from attrs import evolve, frozen
 
-from referee.channels import Channel, ChatPlatform, Incoming, Never, Trouble, TryLater
+from referee.channels import Channel, ChatPlatform, Incoming, Never, TryLater, Unknown
 from referee.chat import wording
 from referee.chat.desk import Desk
 from referee.chat.directory import Directory
 from referee.chat.inbox import Inbox
 from referee.errors import RefereeError
 from referee.match.events import Recovered, Rehoused
+from referee.match.model import Match
 from referee.posts import SECOND, Millis, Need
 from referee.runner import Runner
 from referee.scheduler import Clock
-from referee.store import Store, StoreError
+from referee.store import Receipt, Store, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,8 @@ BLIP: Millis = 5 * SECOND
 """A gap shorter than this is not worth a post."""
 PROMPT_WAIT: Millis = 5 * SECOND
 RETRY: Millis = 3 * SECOND
+ROOMS_AT_ONCE = 16
+T = TypeVar("T")
 
 
 class Station:
@@ -49,7 +53,6 @@ class Station:
         self._inbox = Inbox(platform, runner, tasks, self._match_in, self._desk.handle)
         self._catching_up: anyio.CancelScope | None = None
         self._restarted: set[str] = set()
-        self._reading = anyio.CapacityLimiter(4)
 
     @property
     def is_online(self) -> bool:
@@ -63,7 +66,9 @@ class Station:
         """Take over the platform's unfinished matches, with their clocks held."""
         runner, name = self.runner, self.platform.name
         await runner.on_disk(runner.store.serve, name)
-        for match_id, record in (await runner.on_disk(runner.store.claim_all, name)).items():
+        claimed = dict(await runner.on_disk(runner.store.claim_all, name))
+        while claimed:
+            match_id, record = claimed.popitem()  # so that its text is freed as its match is built
             try:
                 if isinstance(record, StoreError):
                     raise record
@@ -86,6 +91,9 @@ class Station:
             )
             if self._desk.wants(message) or behind:
                 wanted.append(message)
+            elif self.platform.settle:  # or the history could bring it back after an `!undo`
+                receipt = Receipt(self.platform.name, message.chat, message.sent, message.order)
+                self.runner.finish_with(None, receipt)
         if wanted:
             await self._inbox.receive(wanted)
 
@@ -126,19 +134,33 @@ class Station:
         return [match_id for match_id in ids if not self.runner.match(match_id).finished]
 
     async def _catch_up(self, rooms: dict[str, str], scope: anyio.CancelScope) -> None:
+        runner, slots = self.runner, anyio.Semaphore(ROOMS_AT_ONCE)
         with scope:
+            latest = await self._patiently(
+                runner.on_disk, runner.store.last_received, self.platform.name
+            )
+            matches = [runner.match(match_id) for match_id in rooms if match_id in runner]
+            gaps = {
+                match.id: _Gap(match, runner.unheard_since(match.id), latest) for match in matches
+            }
             async with anyio.create_task_group() as tasks:
-                for match_id in sorted(rooms, key=lambda i: not self.runner.match(i).running):
-                    tasks.start_soon(self._catch_up_with, match_id, rooms[match_id])
+                for match in sorted(matches, key=lambda match: not match.running):
+                    await slots.acquire()
+                    tasks.start_soon(self._catch_up_with, gaps[match.id], rooms[match.id], slots)
+            for match in matches:
+                for person in match.people:
+                    await self._read_history(self.platform.private(person.account), gaps[match.id])
 
-    async def _catch_up_with(self, match_id: str, room: str) -> None:
+    async def _catch_up_with(self, gap: "_Gap", room: str, slots: anyio.Semaphore) -> None:
         """Judge what was missed at the stopped clock, and only then let the clock go."""
-        runner, match = self.runner, self.runner.match(match_id)
-        unheard = runner.unheard_since(match_id)
-        await self._read_history(self.platform.public(room), match.venue.since, unheard)
+        runner, match_id = self.runner, gap.match.id
+        await self._read_history(self.platform.public(room), gap)
+        slots.release()
         # Whether a missed move crossed its prompt depends on when, or if, that was posted.
         with runner.clock.until(runner.clock.now() + PROMPT_WAIT):
-            while any(p.post.need is Need.PROMPT for p in runner.outbox(match_id)):
+            while match_id in runner and any(
+                p.post.need is Need.PROMPT for p in runner.outbox(match_id)
+            ):
                 await runner.next_pass()
         await self._inbox.release(room)
         await runner.flush()
@@ -147,25 +169,33 @@ class Station:
             if runner.match(match_id).running and (away > BLIP or match_id in self._restarted):
                 runner.submit(match_id, Recovered(away))
         self._restarted.discard(match_id)
-        for person in match.people:
-            await self._read_history(
-                self.platform.private(person.account), match.venue.since, unheard
-            )
 
-    async def _read_history(self, channel: Channel, floor: Millis, unheard: Millis) -> None:
-        runner = self.runner
+    async def _read_history(self, channel: Channel, gap: "_Gap") -> None:
+        try:
+            missed = await self._patiently(channel.history, gap.since(channel.address))
+        except Never as error:
+            log.warning("a channel's history cannot be read: %s", error)
+        else:
+            await self.receive([evolve(message, delayed=True) for message in missed])
+
+    async def _patiently(self, attempt: Callable[..., Awaitable[T]], *arguments: object) -> T:
         while True:
             try:
-                async with self._reading:
-                    store, name = runner.store, self.platform.name
-                    last = await runner.on_disk(store.last_received, name, channel.address)
-                    missed = await channel.history(max(floor, min(last, unheard) - OVERLAP))
-                return await self.receive([evolve(message, delayed=True) for message in missed])
-            except Never as error:
-                return log.warning("a channel's history cannot be read: %s", error)
-            except (Trouble, StoreError) as error:
+                return await attempt(*arguments)
+            except (TryLater, Unknown, StoreError) as error:
                 asked = error.after if isinstance(error, TryLater) else 0
-                await runner.clock.sleep(asked or RETRY)
+                await self.runner.clock.sleep(asked or RETRY)
+
+
+@frozen
+class _Gap:
+    match: Match
+    unheard: Millis
+    latest: Mapping[str, Millis]
+
+    def since(self, chat: str) -> Millis:
+        """By two clocks, ours and the platform's, and never from before the match came here."""
+        return max(self.match.venue.since, min(self.latest.get(chat, 0), self.unheard) - OVERLAP)
 
 
 @asynccontextmanager

@@ -136,8 +136,7 @@ class Lane:
             raise
         finally:
             pace.sent(self._clock.now())
-        # Only one message is ever in flight, so where it cannot be looked up, that was the one.
-        for job in self._jobs if repeat else jobs:
+        for job in jobs:
             job.doubtful = False
 
     async def _send(self, jobs: list[Job], *, repeat: bool = False) -> None:

@@ -1,5 +1,6 @@
 """The games, each loaded only when it is played."""
 
+from functools import lru_cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ GAMES = {
 }
 
 
+@lru_cache(64)
 def find(name: str) -> "type[Game[Any, Any]]":
     if name.lower() not in GAMES:
         raise unknown("game", name, GAMES)

@@ -20,6 +20,8 @@ class Call:
 
     @classmethod
     def read(cls, text: str) -> "Call | None":
+        if "!" not in text:
+            return None
         text = text.strip()
         text = text.strip("`*").strip() if text.startswith(("`", "*")) else text  # pasted as shown
         found = re.fullmatch(r"!([a-z]+)(?:[.!]*|`?\s+(.*))", text, re.I | re.S)

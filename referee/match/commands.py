@@ -17,7 +17,10 @@ def obey(match: Match, said: Said, call: Call, command: Command) -> Ruling:
         only = "the host" if command.who is Who.HOST else "a player"
         raise Illegal(f"Only {only} can say ", Code(f"!{call.name}"), ".")
     if command.who is not Who.ANYONE and match.finished and not command.after_finish:
-        raise Illegal(voice.OVER)
+        reopen = (" ", Code("!undo"), " reopens it.") * (
+            command.who is Who.HOST and not match.revealed
+        )
+        raise Illegal(voice.OVER, reopen)
     if said.obstacles:
         raise Illegal(said.obstacles)
     ruling = command.run(match, said, call)
@@ -52,6 +55,7 @@ def _rules(match: Match, said: Said, call: Call) -> Ruling:
 def _status(match: Match, said: Said, call: Call) -> Ruling:
     entitled = said.private and said.sender in match.hosts and said.sender not in match.players
     secrets = match.game.for_host(match.state) if entitled else ()
+    match = match.informing(said.sender) if secrets else match
     return match.saying(voice.reply(said, "status", lines(voice.status(match), secrets)))
 
 
@@ -197,5 +201,5 @@ COMMANDS = {
     "winner": _ruling(rulings.winner),
     "abort": _ruling(rulings.abort),
     "fix": Command(Who.HOST, rulings.fix),
-    "reveal": Command(Who.HOST, rulings.reveal, after_finish=True),
+    "reveal": _ruling(rulings.reveal, after_finish=True),
 }

@@ -66,4 +66,5 @@ def finish(match: Match, winner: Seat | None, how: Text = ()) -> Ruling:
 
 def end(match: Match, winner: Seat | None, how: Text, what: Text) -> Ruling:
     """Finish by someone's word, which can be undone."""
-    return finish(_remember(match, what), winner, how)
+    posts = finish(match, winner, how).posts
+    return finish(_remember(match, what, posts), winner, how)

@@ -1,5 +1,7 @@
 """What a message is: a move, a command or chat."""
 
+import re
+
 from attrs import evolve
 
 from referee.game import Illegal, Played, Refusal, Unreadable
@@ -29,6 +31,8 @@ def screened(match: Match, said: Said) -> Said | None:
     call = Call.read(said.text)
     if not _concerns(match, said):
         return None
+    if said.private and call and re.search(r"(?:^|\s)`?![a-z]", call.argument, re.IGNORECASE):
+        return evolve(said, text=f"!{call.name}", obstacles="Send one command at a time.")
     if call and call.name == "fix":
         return rulings.prepare_fix(match, said, call)
     if not said.private or (call and call.name in commands.known(match)):

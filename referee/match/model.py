@@ -199,6 +199,8 @@ class Match:
     newcomers: tuple[Newcomer, ...] = ()
     log: tuple[Heard, ...] = ()
     cohosts: tuple[Person, ...] = ()
+    informed: tuple[Person, ...] = ()
+    """The hosts who have seen a secret, and so may never take a seat."""
     challenges: tuple[int, int] = (0, 0)
     proposal: Proposal | None = None
     lag: Millis = 0
@@ -232,6 +234,9 @@ class Match:
     @property
     def winner(self) -> Seat | None:
         return self.status.winner if isinstance(self.status, Finished) else None
+
+    def informing(self, host: Person) -> Self:
+        return self if host in self.informed else evolve(self, informed=(*self.informed, host))
 
     def forgetting(self) -> Self:
         """Nothing before this can be undone."""

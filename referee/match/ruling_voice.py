@@ -27,7 +27,8 @@ MOST_LISTED = 12
 
 def _gist(post: Post) -> Text:
     """Its first line, with nobody notified again."""
-    first = takewhile(lambda part: part != "\n" and not isinstance(part, Picture), post.parts)
+    parts = [" · " if post.kind == "round" and part == "\n" else part for part in post.parts]
+    first = takewhile(lambda part: part != "\n" and not isinstance(part, Picture), parts)
     return [
         part.who if isinstance(part, Mention) and isinstance(part.who, Seat) else part
         for part in first
@@ -97,8 +98,9 @@ def affected(
             instead,
         )
 
+    changes = [c for c in changes if not c[2] or _gist(c[1]) != _gist(c[2])]
     if changes:
-        mend = "Those stand until you mend them, as with ", Code("!undo"), "."
+        mend = "A verdict stands until you mend it, as with ", Code("!undo"), "."
         heading = f"It affects {count(len(changes), 'ruling')}:"
         effect = lines(heading, _listed([line(*change) for change in changes]), mend)
     else:

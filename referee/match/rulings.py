@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from attrs import evolve
 
 from referee import settings
 from referee.errors import RefereeError, quoted
-from referee.game import Game, Illegal, Refusal, Step, Unreadable
+from referee.game import Game, Illegal, Refusal, Unreadable
 from referee.match import flow, ruling_voice, seating, voice
 from referee.match.calls import Call
 from referee.match.events import Said
@@ -56,6 +58,7 @@ def undo(match: Match, said: Said, call: Call) -> Ruling:
         lag=match.clock - moment.now,
         status=Paused(cause) if match.fingerprint else Ready(),
         past=past[:index],
+        venue=evolve(match.venue, since=said.sent) if match.finished else match.venue,
         proposal=None,
     )
     seen = [post for later in past[index:] for post in later.posts]
@@ -67,6 +70,7 @@ def sub(match: Match, said: Said, call: Call) -> Ruling:
     seat = _player(match, rest, "!sub {} @new")
     if new in match.players:
         raise Illegal(f"{new.name} has a seat already.")
+    seating.must_not_know_secrets(match, new)
     news = ruling_voice.substituted(match.names[seat], new.name)
     match = evolve(match, players=replaced(match.players, seat, new), proposal=None)
     if isinstance(new, Person):
@@ -133,7 +137,7 @@ def fix(match: Match, said: Said, call: Call) -> Ruling:
         raise Illegal("Send that to me privately, since it holds a secret.")
     if said.setup is None:
         raise Unreadable(said.unrecorded or "That fix could not be made.")
-    old, new = match, evolve(match, setup=said.setup, proposal=None)
+    old, new = match, evolve(match.informing(said.sender), setup=said.setup, proposal=None)
     seals = enumerate(zip(old.setup.seals, new.setup.seals, strict=True))
     changed = [place for place, (before, after) in seals if before != after]
     if len(changed) != 1 or new.setup.frame != old.setup.frame:
@@ -145,23 +149,27 @@ def fix(match: Match, said: Said, call: Call) -> Ruling:
         *(post for post in new.game.handouts(new.state) if post not in stale),
         *[voice.position(new)] * (voice.status(new) != voice.status(old)),
     ]
-    affected = [pair for moment in match.past or () for pair in _differences(moment, new.game)]
+    affected = [
+        pair for moment in match.past or () for pair in _differences(moment, old.game, new.game)
+    ]
     return new.saying(*posts, ruling_voice.affected(said, new, changed[0], affected))
 
 
 def _differences(
-    moment: Moment, game: Game[Any, Any]
+    moment: Moment, old: Game[Any, Any], new: Game[Any, Any]
 ) -> Iterator[tuple[Moment, Post, Post | None]]:
     """The first thing that the referee would have said otherwise, had the content been right."""
-    if moment.act:
-        try:
-            step = moment.act(game)
-        except Refusal:
-            step = Step(moment.state)
-        for n, was in enumerate(moment.posts):
-            if (would := next(iter(step.posts[n:]), None)) != was:
-                yield moment, was, would
-                return
+
+    def posts_under(game: Game[Any, Any]) -> tuple[Post, ...]:
+        with suppress(Refusal):
+            return moment.act(game).posts if moment.act else ()
+        return ()
+
+    before, after = posts_under(old), posts_under(new)
+    for was, would in zip_longest(moment.posts, after) if before != after else ():
+        if was and was != would:
+            yield moment, was, would
+            return
 
 
 def must_stand_alone(call: Call) -> None:

@@ -39,12 +39,13 @@ def kept_for(match: Match, person: Person) -> Seat | None:
     """The seat that was named for this person before their account was known."""
     handle = person.handle.casefold()
     kept = (seat for seat, v in match.vacancies.items() if handle and v.handle.casefold() == handle)
-    return None if person in match.players else next(kept, None)
+    return None if person in (*match.players, *match.informed) else next(kept, None)
 
 
 def take_open_seat(match: Match, person: Person) -> Ruling:
     if person in match.players:
         return match.saying(voice.seated(match, Seat(match.players.index(person))))
+    must_not_know_secrets(match, person)
     for seat, vacancy in match.vacancies.items():
         if not vacancy.handle and not vacancy.by_code:
             return sit(match, seat, person)
@@ -53,6 +54,11 @@ def take_open_seat(match: Match, person: Person) -> Ruling:
     raise Illegal(
         "The seats are for ", Seat.FIRST, " and ", Seat.SECOND, ". The host can ", Code("!sub"), "."
     )
+
+
+def must_not_know_secrets(match: Match, person: Person | Vacancy) -> None:
+    if person in match.informed:
+        raise Illegal(f"{person.name} has seen this match's secrets, and cannot play in it.")
 
 
 def sit(match: Match, seat: Seat, person: Person) -> Ruling:
@@ -110,9 +116,9 @@ def _claim(match: Match, host: Person, venue: Venue) -> Ruling:
 
 
 def rehouse(match: Match, event: Rehoused) -> Ruling:
-    moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
     if event.venue.platform == match.venue.platform:
-        return Ruling(moved)
+        return match.saying(venue=event.venue)
+    moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
     status = Running() if match.status == Paused(Cause.MOVING) else match.status
     return _show(evolve(moved, status=status, vouchers=(), newcomers=()))
 

@@ -20,6 +20,7 @@ from referee.match.events import Event, Expired, Faulted, Warned
 from referee.match.model import Finished, Match, Ruling
 from referee.record import formats, replay
 from referee.record.transcript import Transcript
+from referee.sealing import seal_of
 from referee.setup import Setup, disclosed
 from referee.store import Record
 
@@ -71,7 +72,9 @@ def verify(data: bytes, fingerprint: str, head: str) -> Transcript:
         if transcript.fingerprint != fingerprint:
             raise Mismatch("The settings or content are not those of that fingerprint.")
         if transcript.head != head:
-            raise Mismatch("The journal is not the one with that head.")
+            raise Mismatch(
+                "The journal is not the one with that head. Use the last that was posted."
+            )
         _compare(given, {**formats.as_data(transcript), "proof": given["proof"]})
     return transcript
 
@@ -80,12 +83,14 @@ def _rebuild(proof: dict[str, Any]) -> Transcript:
     setups = {setup.digest: setup for setup in map(Setup.read, proof["setups"])}
     if list(setups) != _setups_named(proof["journal"]):
         raise Mismatch("The settings or content are not those that the journal names.")
-    opened = {
-        seal
-        for setup, data in zip(setups.values(), proof["setups"], strict=True)
-        for seal, secret in zip(setup.seals, data["secrets"], strict=True)
-        if "value" in secret
-    }
+    secrets = [secret for data in proof["setups"] for secret in data["secrets"]]
+    opened = {seal_of(secret) for secret in secrets if secret.keys() == {"salt", "value"}}
+    # One that is open in one setup and sealed in another would be replayed there as a blank.
+    sound = all(
+        s.keys() == ({"salt", "value"} if seal_of(s) in opened else {"seal"}) for s in secrets
+    )
+    if not sound or len(proof) != 2 or any(len(data) != 2 for data in proof["setups"]):
+        raise Mismatch("Something has been added to the proof, or held back from it.")
     steps = snapshot.steps(_chained(proof["journal"]), setups.__getitem__)
     transcript, match = replay.tell(_lawful(steps, opened), revealed=True)
     if match.head != transcript.head:

@@ -1,5 +1,6 @@
 """Makes a transcript by judging a journal again."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from referee import snapshot
@@ -8,9 +9,9 @@ from referee.delivery.letters import shown
 from referee.journal import Entry
 from referee.match import commands
 from referee.match.calls import Call, Who
-from referee.match.events import Event, Said
+from referee.match.events import Event, Redeemed, Rehoused, Said
 from referee.match.model import Finished, Match, Ruling
-from referee.posts import Role, Text, flatten
+from referee.posts import Role, Text, flatten, joined
 from referee.record.transcript import Notice, Scene, Speech, Transcript
 from referee.store import Record
 
@@ -24,12 +25,19 @@ def tell(
     steps: Iterable[tuple[Entry, Event, Ruling]], *, revealed: bool
 ) -> tuple[Transcript, Match]:
     scenes = []
+    versions: dict[int, dict[str, Text]] = defaultdict(dict)
     for entry, event, ruling in steps:
         match = ruling.match
+        for place in match.used if revealed else ():
+            if (seal := match.setup.seals[place]) not in versions[place]:
+                versions[place][seal] = match.game.disclose(place)
         scene = _scene(entry, event, ruling)
         if scene.said or scene.notices:
             scenes.append(scene)
-    secrets = tuple(_shown(match, match.game.disclose(n)) for n in match.used) if revealed else ()
+    histories = (
+        joined("\nThe host corrected that to:\n", versions[n].values()) for n in match.used
+    )
+    secrets = tuple(_shown(match, history) for history in histories) if revealed else ()
     return Transcript(
         id=match.id,
         title=match.game.title,
@@ -63,6 +71,8 @@ def _scene(entry: Entry, event: Event, ruling: Ruling) -> Scene:
 
 def _is_intervention(event: Event, ruling: Ruling) -> bool:
     match, kinds = ruling.match, {post.kind for post in ruling.posts}
+    if isinstance(event, Redeemed | Rehoused):
+        return bool(match.fingerprint and kinds & {"welcome", "seated"})
     call = Call.read(event.text) if isinstance(event, Said) else None
     command = call and commands.known(match).get(call.name)
     if not (call and command and match.fingerprint) or kinds & {"refused", "proposal"}:

@@ -256,6 +256,6 @@ def test_a_hosts_whole_job_from_a_phone(referee, fake, tmp_path):
     fingerprint, head = re.findall(r"[0-9a-f]{64}", fake.transcript(room.address))
     done = referee.run(f"verify {tmp_path / 'match.json'} {fingerprint} {head}")
     assert done.returncode == 0
-    for fact in ("Ann won", "3 interventions", "corrected this round", "takes back", "Confirmed"):
+    for fact in ("Ann won", "3 interventions", "corrected round 1", "takes back", "Confirmed"):
         assert fact in done.stdout
     assert "NOT CONFIRMED" in referee.refuses(f"verify {tmp_path / 'match.json'} {head} {head}")

@@ -4,8 +4,10 @@ from random import Random
 import pytest
 
 from referee import snapshot
-from referee.codec import digest, dumps
+from referee.channels import Outgoing
+from referee.codec import converter, digest, dumps
 from referee.errors import RefereeError
+from referee.posts import Need, Post, Role, Seat
 from tests.bench import Bench, sign
 
 
@@ -61,3 +63,9 @@ def test_what_is_no_snapshot(data):
 def test_a_fresh_checksum_does_not_make_nonsense_acceptable(exported, edit, message):
     with pytest.raises(RefereeError, match=message):
         snapshot.parse(resealed(exported, edit))
+
+
+def test_a_post_comes_back_with_its_enums_and_not_their_values():
+    outgoing = Outgoing(1, 0, Post("value", Seat.FIRST, Role.HOST, Need.PROMPT))
+    post = converter.loads(snapshot.dump_post(outgoing), Outgoing).post
+    assert (type(post.parts[0]), type(post.to), type(post.need)) == (Seat, Role, Need)

@@ -159,7 +159,7 @@ def test_a_message_is_new_once_and_is_kept_until_it_is_judged(connect):
     store.commit(BEAT, [], [old])
     assert store.receive({new: "b"}) == [new]
     assert store.receive({old: "a"}) == []
-    assert (store.unjudged("slack"), store.last_received("slack", "room")) == ({new: "b"}, 9 * day)
+    assert (store.unjudged("slack"), store.last_received("slack")["room"]) == ({new: "b"}, 9 * day)
     store.commit(BEAT, [], [new])
     assert store.receive({later: "c", old: "a"}) == [later, old]
 

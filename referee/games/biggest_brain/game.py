@@ -26,7 +26,7 @@ from referee.games.biggest_brain.model import Script, State
 from referee.games.biggest_brain.notation import Move
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.settings import LETTERS, RULE_SETS, Settings
-from referee.posts import Bold, Millis, Names, Post, Seat, Text
+from referee.posts import Block, Bold, Millis, Names, Post, Seat, Text, lines
 from referee.settings import extra_time
 
 SAMPLE = Puzzle(
@@ -112,7 +112,12 @@ class BiggestBrain(Script, Game[State, Move]):
         return f"puzzle {LETTERS[place]}"
 
     def disclose(self, place: int) -> Text:
-        return Bold(LETTERS[place]), f" = {self.puzzles[place].answer}"
+        puzzle = self.puzzles[place]
+        return lines(
+            Bold(f"{LETTERS[place]} = {puzzle.answer}"),
+            puzzle.text,
+            puzzle.grid and Block(puzzle.grid),
+        )
 
     def for_host(self, state: State) -> Text:
         return rulings.for_host(self, state)

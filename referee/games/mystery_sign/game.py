@@ -85,11 +85,8 @@ class MysterySign(Script, Game[State, Move]):
         return (state.row,) if state.at_opening else ()
 
     def secret_name(self, state: State, place: int) -> str:
-        return (
-            "this round"
-            if state.at_opening and place == state.row
-            else rulings.name(self, place).lower()
-        )
+        current = state.at_opening and place == state.row
+        return f"round {state.round}" if current else rulings.name(self, place).lower()
 
     def disclose(self, place: int) -> Text:
         return rulings.disclose(self, place)

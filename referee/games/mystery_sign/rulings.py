@@ -13,6 +13,7 @@ from referee.games.mystery_sign.model import (
     AwaitingY,
     Break,
     Clue,
+    Next,
     NoRound,
     Round,
     Script,
@@ -20,7 +21,7 @@ from referee.games.mystery_sign.model import (
     Window,
 )
 from referee.games.mystery_sign.rules import Result, Rules
-from referee.games.mystery_sign.standings import score
+from referee.games.mystery_sign.standings import add, score, verdict
 from referee.games.mystery_sign.voice import operation, scores, span
 from referee.posts import Bold, Code, Millis, Names, Post, Text, duration, lines, number
 from referee.settings import extra_time, player
@@ -50,10 +51,16 @@ def _set_score(rules: Rules, state: State, argument: str, names: Names) -> Resul
         seat, points = player(who, names), int(total)
     except ValueError:
         raise Unreadable("Give the new total, as in ", Code(f"!score {names[0]} 3"), ".") from None
-    state = score(state, seat, points - state.scores[seat])
+    change, before = points - state.scores[seat], state.at_opening
+    # The correction holds even if this round is then voided.
+    before = before and evolve(before, scores=add(before.scores, seat, change))
+    state = evolve(score(state, seat, change), at_opening=before)
     news = Post("ruling", ("The host sets the score: ", scores(state), "."))
-    # It may have settled a tie that was waiting for the host.
-    step = rules.end_round(state, None) if isinstance(state.phase, NoRound) else Step(state)
+    between_rounds = isinstance(state.phase, NoRound) or (
+        isinstance(state.phase, Break) and state.phase.next is Next.ROUND
+    )
+    decided = between_rounds and verdict(rules.script, state, None)
+    step = rules.end_round(state, None) if decided else Step(state)
     return step.after(news)
 
 
@@ -89,7 +96,10 @@ def name(script: Script, row: int) -> str:
 def disclose(script: Script, row: int) -> Text:
     round_ = script.rounds[row]
     target = operation(script.settings, round_.x, round_.y, round_.answer)
-    how = (" by ", Code(round_.formula)) if round_.formula else ", worked out by the host"
+    how: Text = ", worked out by the host"
+    if round_.formula:
+        agrees = formula.evaluate(round_.formula, round_.x, round_.y) == round_.answer
+        how = " by " if agrees else ", set by the host against the formula ", Code(round_.formula)
     return lines((Bold(f"{name(script, row)}:"), f" {target}", how), round_.rule)
 
 

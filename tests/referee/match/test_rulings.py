@@ -6,7 +6,7 @@ from attrs import evolve
 from referee import snapshot
 from referee.match import judge
 from referee.posts import Role
-from tests.bench import ANN, Bench, brain, opened, sign
+from tests.bench import ANN, HOST, Bench, brain, opened, sign
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_undo_names_a_private_value_without_repeating_it():
 
 
 def test_undo_reopens_a_finished_match_until_the_reveal(bench):
-    bench.do("ann: !resign; host: !undo")
+    assert "ann resigns. bob wins" in bench.do("ann: !resign; host: !undo")
     assert (bench.view["status"], bench.view["winner"]) == ("paused", None)
     assert "played to its end" in bench.refuses("host: !reveal")
     bench.do("host: !winner ann; host: !reveal")
@@ -86,7 +86,7 @@ def test_undo_reopens_a_finished_match_until_the_reveal(bench):
 
 
 def test_score_time_and_skip(bench):
-    assert "ann 2, bob 0" in bench.do("host> !score @ann 2")
+    assert "ann -1, bob 0" in bench.do("host> !score @ann -1")
     assert bench.last.to is Role.PUBLIC
     assert "new total" in bench.refuses("host: !score ann +1")
     assert "(80 s)" in bench.do("10; host: !time +30")
@@ -95,6 +95,17 @@ def test_score_time_and_skip(bench):
     assert (bench.view["round"], bench.view["clues"], bench.view["asked"]) == (1, [], ["ann"])
     assert "No spare" in bench.refuses("host: !skip")
     assert "Target: 6 $ 7" in bench.do("ann: 1; bob: 2; ann: 43")
+
+
+def test_a_corrected_score_outlives_a_skip_and_can_end_the_match_in_a_break(bench):
+    bench.do("ann: 5; bob: 7; ann: 46; host: !score ann 0; host: !score bob 1; host: !skip")
+    assert bench.view["scores"] == {"ann": 0, "bob": 1}
+    level = Bench(sign(rounds=1, tie="spares", round_break=30, clues=1))
+    assert "ann wins" in level.do("ann: 5; bob: 7; 61; host: !score ann 1")
+
+
+def test_a_host_who_has_seen_a_secret_cannot_take_a_seat(bench):
+    assert "cannot play" in bench.refuses("host: !cohost cat; cat> !status; cat: !sub bob cat")
 
 
 def test_a_voided_round_gives_back_its_penalties():
@@ -151,14 +162,17 @@ def test_a_fix_lists_the_rulings_that_it_affects(bench):
     assert "Now I would say: ann guesses 408: right!" in said
     assert bench.view["clues"] == [[5, 7, 35]]
     public = [bench.text(o.post) for o in bench.draft.posts[-3:] if o.post.to is Role.PUBLIC]
-    assert "The host has corrected this round" in public[0]
+    assert "The host has corrected round 1" in public[0]
     assert not any("X*Y" in text or "408" in text for text in public)
+    assert "no ruling" in bench.do("host> !fix round 2 formula X+1")
     assert "right!" in bench.do("host: !undo; host: !resume; ann: 408")
 
 
 def test_the_words_of_a_fix_stay_out_of_the_journal(bench):
     assert "no ruling" in bench.do("host> !fix round 3 hint 1 a SECRET")
     assert "SECRET" in bench.refuses("host> !fix round 3 formula SECRET(X)").upper()
+    assert "one command" in bench.refuses("host> !pause\n!fix round 3 rule SECRET")
+    assert "one command" in bench.refuses("host> !fix hint 1 Look\n!fix rule SECRET")
     bench.do("host> !fxi answer SECRET; host> my SECRET; ann> a SECRET")
     assert "privately" in bench.refuses("host: !fix rule SECRET")
     assert "SECRET" not in "".join(entry.event for entry in bench.draft.entries).upper()
@@ -176,7 +190,8 @@ def test_fixing_a_puzzle_and_its_answer():
     bench = Bench(brain())
     assert "It affects 1 ruling" in bench.do("ann: 6 A+B; 60; host> !fix b answer 4")
     assert "Puzzle A\nBetter words" in bench.do("host> !fix A puzzle Better words")
-    assert "Later words" not in bench.do("host> !fix T puzzle Later words")
+    bench.do("host> !fix T puzzle Later words")
+    assert [o.post.to for o in bench.draft.posts if "Later words" in bench.text(o.post)] == [HOST]
 
 
 def test_a_host_who_plays_sees_no_secrets_and_needs_agreement(tmp_path):
@@ -193,3 +208,4 @@ def test_a_host_who_plays_sees_no_secrets_and_needs_agreement(tmp_path):
     assert bench.view["clues"] == []
     bench.do("bob: !agree; ann: !undo; bob: !agree; ann: !result 8; bob: !agree")
     assert (bench.view["clues"], bench.view["scores"]["ann"]) == ([[7, 0, 8]], 0)
+    assert "say !agree" in bench.do("ann: 1; bob: 1; bob: 1; bob: !resign; ann: !reveal")

@@ -8,6 +8,7 @@ import pytest
 from referee.errors import RefereeError
 from referee.match.events import Expired
 from referee.record import formats, proof, replay
+from referee.sealing import seal_of
 from tests.bench import Bench, brain, opened, sign
 
 SIGN = """ann: 5; bob: 7; ann: 408; host> !fix answer 408; host> !fix round 3 rule UNPLAYED;
@@ -56,6 +57,9 @@ def test_the_reveal_leaves_what_was_not_played_secret():
     assert [scene.entry for scene in transcript.scenes if scene.intervention] == [5, 6, 7, 8]
     text = json.dumps(document)
     assert "X*(X+Y)" in text
+    assert re.search(
+        r"(?s)= 46 by X.*corrected that to.*= 408, set by the host", document["secrets"][0]
+    )
     assert not any(secret in text for secret in ("X % Y", "UNPLAYED", "X^3", '"key"'))
 
     document, *values = revealed(finish(brain(rules="final"), BRAIN))
@@ -113,6 +117,19 @@ def test_verify_names_the_first_difference():
     document["proof"]["journal"][1]["event"]["text"] = "6"
     with pytest.raises(RefereeError, match="Entry 2 of the journal has been changed"):
         verify(document, fingerprint, head)
+
+
+def test_a_secret_cannot_be_held_back_from_one_setup_and_nothing_can_be_added():
+    document, *values = revealed(
+        finish(brain(), "ann: 5 A+B; 61; host> !fix T answer 9; bob: !resign")
+    )
+    padded = deepcopy(document)
+    padded["proof"]["setups"][0]["secrets"][-1]["answer"] = 4
+    secrets = document["proof"]["setups"][0]["secrets"]
+    secrets[0] = {"seal": seal_of(secrets[0])}
+    for forged in (document, padded):
+        with pytest.raises(RefereeError, match="added to the proof, or held back"):
+            verify(forged, *values)
 
 
 def test_a_whole_journal_from_a_crooked_clock_is_not_confirmed():
