@@ -12,17 +12,16 @@ from typing import Self, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
-from attrs import Factory, define, evolve, frozen
 
 from referee import snapshot
 from referee.channels import Outgoing, Platform
 from referee.delivery.courier import Courier
-from referee.draft import Draft, Saved
-from referee.errors import place_of
+from referee.draft import Saved
 from referee.journal import Head
-from referee.match import commands, judge
-from referee.match.events import Event, Opened, Said, Undeliverable
-from referee.match.model import Match, Moment
+from referee.live import Arrival, Live, Stamp
+from referee.match import judge
+from referee.match.events import Event, Opened, Undeliverable
+from referee.match.model import Match
 from referee.posts import SECOND, Millis, Need, Role, Seat
 from referee.scheduler import Clock, Leash, Scheduler, Stopwatch
 from referee.store import Beat, Change, Receipt, Record, Store, StoreError
@@ -36,37 +35,6 @@ LEEWAY: Millis = 250
 """How late a heartbeat may be before the match clocks wait for it."""
 LINGER: Millis = 5
 """How long the news of a delivery waits for another commit to share. Its clock waits too."""
-
-
-@frozen(eq=False)
-class Stamp:
-    """A message has arrived and will be judged soon. Until then, no later timer fires."""
-
-    match_id: str
-    at: Millis
-
-
-@frozen
-class _Arrival:
-    event: Event
-    at: Millis
-    delayed: int | None
-    """The platform's order of a message that may have been sent before the latest prompt."""
-
-
-@define
-class _Live:
-    saved: Saved
-    cut_off: Millis | None = None
-    arrivals: list[_Arrival] = Factory(list)
-    stamps: set[Stamp] = Factory(set)
-    delivered: set[int] = Factory(set)
-    prompted: int = 0
-    """The platform's order of the latest prompt."""
-    unwanted: bool = False
-
-    def horizon(self, reading: Millis) -> Millis:
-        return min((reading, *(stamp.at for stamp in self.stamps)))
 
 
 class Runner:
@@ -90,7 +58,7 @@ class Runner:
         self._time = Leash(clock, HEARTBEAT + LEEWAY)
         self._disk = anyio.CapacityLimiter(1)
         self._scheduler = Scheduler()
-        self._live: dict[str, _Live] = {}
+        self._live: dict[str, Live] = {}
         self._stirred: set[str] = set()
         self._ticking: set[str] = set()
         self._judged: list[Receipt] = []
@@ -156,7 +124,7 @@ class Runner:
         if match_id not in self._live:
             loaded, watch = snapshot.load(record), Stopwatch(record.clock)
             saved = Saved(loaded.match, Head.of(record.journal), watch, loaded.outbox)
-            self._live[match_id] = _Live(
+            self._live[match_id] = Live(
                 saved, record.last_seen if cut_off and not loaded.match.finished else None
             )
             self.courier.carry(saved.match, saved.outbox, doubtful=True)
@@ -177,9 +145,9 @@ class Runner:
         self, match_id: str, event: Event, *, at: Millis | None = None, delayed: int | None = None
     ) -> None:
         if isinstance(event, Opened):
-            self._live[match_id] = _Live(Saved(judge.blank(event)))
+            self._live[match_id] = Live(Saved(judge.blank(event)))
         at = self.time(match_id) if at is None else at
-        self._live[match_id].arrivals.append(_Arrival(event, at, delayed))
+        self._live[match_id].arrivals.append(Arrival(event, at, delayed))
         self._stir(match_id)
 
     def finish_with(self, stamp: Stamp | None, receipt: Receipt | None = None) -> None:
@@ -291,20 +259,17 @@ class Runner:
 
     async def _recall(self) -> None:
         """A ruling may need a match's past, which is not stored but found by replaying it."""
-        recalled: set[str] = set()
-        while needy := {i for i in self._stirred - recalled if self._lacks_past(i)}:
-            recalled |= needy
-            for match_id in needy:
-                live = self._live[match_id]
-                past = await self.on_disk(_past_of, self.store, live.saved.match)
-                live.saved = evolve(live.saved, match=evolve(live.saved.match, past=past))
-
-    def _lacks_past(self, match_id: str) -> bool:
-        live = self._live.get(match_id)
-        if live is None or live.saved.match.past is not None:
-            return False
-        said = (arrival.event for arrival in live.arrivals if isinstance(arrival.event, Said))
-        return any(s.sender in live.saved.match.people and commands.needs_past(s) for s in said)
+        while needy := [i for i in self._stirred if i in self._live and self._live[i].lacks_past]:
+            try:
+                record = await self.on_disk(self.store.read, needy[0])
+            except StoreError as error:
+                # To go on without it would journal a refusal that no replay could repeat.
+                if not self._patient:
+                    raise
+                log.error("match %s is dropped until the next start: %s", needy[0], error)
+                self._lose(self.match(needy[0]))
+                continue
+            await anyio.to_thread.run_sync(self._live[needy[0]].recall, record)
 
     async def _pass(self) -> None:
         with anyio.CancelScope(shield=True):
@@ -313,7 +278,7 @@ class Runner:
         stirred, self._stirred = self._stirred | {*self._scheduler.take_due(beat.now)}, set()
         judged, self._judged = self._judged, []
         lives = [self._live[match_id] for match_id in sorted(stirred & self._live.keys())]
-        sealed = [self._draft(live, beat).seal(beat.now, live.cut_off) for live in lives]
+        sealed = [live.draft(beat).seal(beat.now, live.cut_off) for live in lives]
         changes = [c for live, (c, _) in zip(lives, sealed, strict=True) if live.saved.is_behind(c)]
         committing = changes or judged or (self._ticking and beat.now >= self._next_beat)
         refused: Collection[str] = ()
@@ -329,20 +294,6 @@ class Runner:
                 self._adopt(live, saved)
         if self._ticking:
             self._time.hold()
-
-    def _draft(self, live: _Live, beat: Beat) -> Draft:
-        draft = Draft(live.saved, beat.wall, live.delivered)
-        for arrival in live.arrivals:
-            event = arrival.event
-            if isinstance(event, Said) and arrival.delayed is not None:
-                unseen = any(p.post.need is Need.PROMPT for p in draft.outbox)
-                event = evolve(event, crossed=unseen or arrival.delayed < live.prompted)
-            # It may have been stamped before a post that it follows had stopped the clock.
-            held = any(p.post.need.holds_clock for p in draft.outbox)
-            draft.hear(event, draft.match.clock if held else arrival.at)
-        draft.ring(live.horizon(live.saved.watch.read(beat.now)), wait_for_posts=True)
-        live.arrivals, live.delivered = [], set()
-        return draft
 
     async def _commit(
         self, beat: Beat, changes: list[Change], judged: list[Receipt]
@@ -377,7 +328,7 @@ class Runner:
         self.courier.carry(match, ())
         self.on_loss(match.id)
 
-    def _adopt(self, live: _Live, saved: Saved) -> None:
+    def _adopt(self, live: Live, saved: Saved) -> None:
         match, before, live.saved = saved.match, live.saved.match, saved
         if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
             live.prompted, live.stamps = 0, set()  # those belong to the room that it has left
@@ -390,13 +341,3 @@ class Runner:
             self.on_change(match)
         if live.unwanted and not (saved.outbox or live.arrivals):
             del self._live[match.id]
-
-
-def _past_of(store: Store, match: Match) -> tuple[Moment, ...]:
-    """Nothing, if the journal no longer leads here, as after a change to the rules."""
-    try:
-        replayed = snapshot.replay(store.read(match.id))
-    except Exception as error:
-        log.error("match %s cannot be replayed: %s", match.id, place_of(error))
-        return ()
-    return (replayed.past or ()) if replayed == match else ()

@@ -9,8 +9,9 @@ from attrs import Factory, define, evolve
 
 from referee.channels import ChatPlatform, Incoming
 from referee.codec import converter
+from referee.live import Stamp
 from referee.posts import Millis
-from referee.runner import HEARTBEAT, Runner, Stamp
+from referee.runner import HEARTBEAT, Runner
 from referee.store import Receipt, StoreError
 
 log = logging.getLogger(__name__)

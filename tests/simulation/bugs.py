@@ -2,9 +2,10 @@
 
 from attrs import evolve
 
-from referee.channels import Letter
+from referee.channels import Letter, Outgoing
 from referee.chat.inbox import Inbox
 from referee.chat.server import Station
+from referee.codec import converter
 from referee.delivery import courier
 from referee.delivery.lane import Lane
 from referee.games.mystery_sign import notation
@@ -54,11 +55,13 @@ def the_time_since_the_last_move_is_forgotten(real, runner, record, **options):
     return real(runner, evolve(record, clock=record.journal[-1].at), **options)
 
 
-@caught_by("saved_first", Runner, "_draft")
-def sending_before_the_commit(real, runner, *args):
-    draft = real(runner, *args)
-    runner.courier.carry(draft.match, draft.outbox)
-    return draft
+@caught_by("saved_first", Runner, "_commit")
+async def sending_before_the_commit(real, runner, beat, changes, judged):
+    for change in changes:
+        if change.progress and change.progress.entries[0].number > 1:
+            posts = [converter.loads(text, Outgoing) for text in change.progress.posts.values()]
+            runner.courier.carry(runner.match(change.id), [*runner.outbox(change.id), *posts])
+    return await real(runner, beat, changes, judged)
 
 
 @caught_by("repeats", Lane, "_send_once")
