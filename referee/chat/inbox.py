@@ -57,7 +57,8 @@ class Inbox:
         self._held: set[str] = set()
         self._unstored: list[Waiting] = []
         self._storing = False
-        self._stored = anyio.Event()
+        self._stored = self._being_stored = anyio.Event()
+        """The batch that is gathering, and the one before it."""
 
     def has_waiting(self, chat: str) -> bool:
         return chat in self._chats or any(w.message.chat == chat for w in self._unstored)
@@ -79,10 +80,11 @@ class Inbox:
 
     async def _keep_storing(self) -> None:
         while self._unstored:
-            batch, stored, self._stored = [*self._unstored], self._stored, anyio.Event()
+            batch = [*self._unstored]
+            self._being_stored, self._stored = self._stored, anyio.Event()
             while not await self._store(batch):
                 await self._runner.clock.sleep(HEARTBEAT)
-            stored.set()
+            self._being_stored.set()
         self._storing = False
 
     async def _store(self, batch: list[Waiting]) -> bool:
@@ -146,6 +148,11 @@ class Inbox:
         while chat.waiting and self._is_open(address):
             if (wait := min(waiting.due for waiting in chat.waiting) - clock.now()) > 0:
                 await clock.sleep(wait)
+                continue
+            # On a slow disk, a message that was sent earlier may be here and not yet stored.
+            last = max(waiting.message.order for waiting in chat.waiting)
+            if any(w.message.chat == address and w.message.order < last for w in self._unstored):
+                await (self._stored if self._being_stored.is_set() else self._being_stored).wait()
                 continue
             for waiting in _take_due(chat, clock.now()):
                 waiting.straggler = waiting.message.order < self._latest.get(address, 0)

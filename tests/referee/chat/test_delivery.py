@@ -7,6 +7,7 @@ import pytest
 from attrs import evolve
 
 from referee.channels import TryLater, Unknown
+from referee.runner import Runner
 from referee.store import StoreError
 
 pytestmark = pytest.mark.anyio
@@ -37,6 +38,24 @@ async def test_two_close_buzzes_count_in_the_platforms_order(world):
         await chat.do("0.4")
         await chat.listener.receive([first])
         await chat.do("3")
+    assert world.view["scores"] == {"ann": 1, "bob": 0}
+
+
+async def test_a_slow_disk_does_not_change_who_buzzed_first(world, monkeypatch):
+    async def slowly(runner, work, *arguments):
+        await world.clock.sleep(900 if work == world.store.receive else 0)
+        return work(*arguments)
+
+    chat = world.slack
+    async with world.server(), anyio.create_task_group() as tasks:
+        await chat.do(WINDOW)
+        monkeypatch.setattr(Runner, "on_disk", slowly)
+        first, second = chat.write(f"ann: {world.answer}"), chat.write(f"bob: {world.answer}")
+        for message in (second, first):
+            tasks.start_soon(chat.listener.receive, [message])
+            await chat.do("0.3")
+        await chat.do("5")
+        monkeypatch.undo()
     assert world.view["scores"] == {"ann": 1, "bob": 0}
 
 
