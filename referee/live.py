@@ -10,6 +10,7 @@ from referee.errors import place_of
 from referee.match import commands
 from referee.match.events import Event, Said
 from referee.posts import Millis, Need
+from referee.scheduler import Stopwatch
 from referee.store import Beat, Record
 
 log = logging.getLogger(__name__)
@@ -41,6 +42,8 @@ class Live:
     prompted: int = 0
     """The platform's order of the latest prompt."""
     unwanted: bool = False
+    watch: Stopwatch = Factory(lambda self: self.saved.watch, takes_self=True)
+    """As it will be once the commit under way is done, so that a slow one skews no stamp."""
 
     def horizon(self, reading: Millis) -> Millis:
         return min((reading, *(stamp.at for stamp in self.stamps)))

@@ -92,7 +92,7 @@ class Runner:
         return self._live[match_id].saved.match
 
     def time(self, match_id: str) -> Millis:
-        return self._live[match_id].saved.watch.read(self._time.now())
+        return self._live[match_id].watch.read(self._time.now())
 
     def outbox(self, match_id: str) -> Sequence[Outgoing]:
         return self._live[match_id].saved.outbox
@@ -280,6 +280,8 @@ class Runner:
         lives = [self._live[match_id] for match_id in sorted(stirred & self._live.keys())]
         sealed = [live.draft(beat).seal(beat.now, live.cut_off) for live in lives]
         changes = [c for live, (c, _) in zip(lives, sealed, strict=True) if live.saved.is_behind(c)]
+        for live, (_, saved) in zip(lives, sealed, strict=True):
+            live.watch = saved.watch
         committing = changes or judged or (self._ticking and beat.now >= self._next_beat)
         refused: Collection[str] = ()
         if committing:

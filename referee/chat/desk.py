@@ -20,18 +20,8 @@ from referee.store import Deposed, StoreError
 log = logging.getLogger(__name__)
 
 WEIGHTY = {
-    "new",
-    "rematch",
-    "claim",
-    "join",
-    "puzzles",
-    "set",
-    "start",
-    "resume",
-    "ready",
-    "move",
-    "next",
-    "record",
+    *("new", "rematch", "next", "claim", "join", "puzzles", "move", "undo", "agree"),
+    *("set", "start", "resume", "ready", "record"),
 }
 """Commands that look at a match, or change where messages go, so all before them must be saved."""
 

@@ -153,6 +153,23 @@ async def test_a_fault_pauses_its_own_match_and_leaks_nothing(store, monkeypatch
     assert "the secret" not in caplog.text
 
 
+async def test_a_clock_that_a_slow_commit_starts_is_read_as_running(store, monkeypatch):
+    async with running(store, "m") as (runner, wires):
+        wires.cut()
+        await runner.tell("m", Said(ANN, "5"))
+        readings, on_disk = [], runner.on_disk
+
+        async def slowly(*call):
+            runner.clock.advance(1000)
+            readings.append(runner.time("m"))
+            return await on_disk(*call)
+
+        monkeypatch.setattr(runner, "on_disk", slowly)
+        wires.open.set()
+        await runner.settle()
+        assert readings == [runner.time("m")] == [1000]
+
+
 async def test_a_failed_commit_sends_nothing(store, monkeypatch):
     def full(*_):
         raise StoreError("the disk is full")

@@ -3,7 +3,7 @@
 import pytest
 
 from referee.content.files import Upload
-from referee.store import Host
+from referee.store import Host, StoreError
 
 pytestmark = pytest.mark.anyio
 
@@ -17,6 +17,19 @@ async def test_undo_works_after_a_restart_and_reopens_a_finished_match(world):
         assert "takes back ann's resignation" in await chat.do("host: !undo")
         assert "takes back ann's move" in await chat.do("host: !undo")
         assert "Time is up for ann" in await chat.do("host: !resume; 61")
+
+
+async def test_what_is_said_while_an_undo_is_being_saved_is_heard(world, monkeypatch):
+    def full(*_):
+        raise StoreError("the disk is full")
+
+    chat = world.slack
+    async with world.server():
+        await chat.do("host: !new mystery-sign <@ann> <@bob>; host: !start; ann: !resign")
+        with monkeypatch.context() as patch:
+            patch.setattr(world.store, "commit", full)
+            await chat.do("host: !undo; ann: 5")
+        assert "The match is paused" in await chat.do("9")
 
 
 async def test_what_is_wrong_with_a_pack_is_told_only_to_its_host(world):
