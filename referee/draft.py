@@ -120,6 +120,8 @@ class Draft:
     def _watch(self, now: Millis, *, heard: bool) -> Stopwatch:
         watch = self.base.watch
         free = self.match.running and not any(p.post.need.holds_clock for p in self.outbox)
+        if any(p.post.need.holds_clock for p in self.posts):
+            return Stopwatch(self.match.clock)  # whatever it read, the new timers count from here
         if watch.since is None:
             return Stopwatch(max(watch.reading, self.match.clock), now if free and heard else None)
         if not free:  # It stops at the event, so the time taken to judge that is given back.

@@ -32,7 +32,8 @@ class Desk(Office):
         if message.sender:
             self.directory.meet(self.platform.name, message.sender)
         match = self.match_in(message.chat)
-        return message.private or _call(message) is not None or bool(match and not match.finished)
+        in_play = match and (not match.finished or _is_overtaken(message, match))
+        return message.private or _call(message) is not None or bool(in_play)
 
     async def handle(self, waiting: Waiting) -> None:
         message, call = waiting.message, _call(waiting.message)
@@ -126,7 +127,7 @@ class Desk(Office):
         text = wording.spoken(message, match)
         said = Said(sender, text, message.private, message.threaded, message.sent)
         # The inbox forgets a room's latest message in a restart, but its match does not.
-        waiting.straggler |= not message.private and any(message.sent < h.sent for h in match.log)
+        waiting.straggler |= _is_overtaken(message, match)
         said = evolve(said, straggler=waiting.straggler)
         if call and call.name in ("sub", "cohost"):
             mentions = wording.mentioned(message, self.by_handle)
@@ -159,6 +160,10 @@ class Desk(Office):
 def _call(message: Incoming) -> Call | None:
     text = message.text.strip().strip("`")
     return Call("claim", text) if seating.CODE.fullmatch(text) else Call.read(message.text)
+
+
+def _is_overtaken(message: Incoming, match: Match) -> bool:
+    return not message.private and any(message.sent < heard.sent for heard in match.log)
 
 
 def _code(call: Call) -> str | None:

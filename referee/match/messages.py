@@ -17,7 +17,7 @@ LOGGED, LOGGED_TEXT = 8, 40
 def _concerns(match: Match, said: Said) -> bool:
     """Spectators' talk is neither judged nor kept, and nor is a room's after the finish."""
     involved = said.sender in match.people or seating.kept_for(match, said.sender) is not None
-    if involved and not (match.finished and match.venue.is_chat):
+    if involved and (said.straggler or not (match.finished and match.venue.is_chat)):
         return True
     call = Call.read(said.text)
     return call is not None and call.name in commands.known(match)

@@ -189,3 +189,13 @@ async def test_a_match_has_one_runner(store, tmp_path):
             async with running(other) as (second, _):
                 with pytest.raises(StoreError, match="Another referee"):
                     await second.load("m")
+
+
+async def test_a_new_prompt_gets_all_its_time_even_if_the_clock_had_stopped_later(store):
+    async with running(store, "m") as (runner, _):
+        await wait(runner, 3000)
+        runner.cut_off("m")
+        await runner.settle()
+        runner.submit("m", Said(ANN, "5"), at=1000)
+        await runner.settle()
+        assert runner.time("m") == 1000

@@ -81,6 +81,17 @@ async def test_a_straggler_reverses_nothing_and_the_host_is_told(world):
     assert "Nothing was reversed" in chat.text("host")
 
 
+async def test_the_host_is_told_of_a_straggler_that_the_finish_overtook(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do(WINDOW)
+        late = chat.write(f"ann: {world.answer}")
+        await chat.do("1; host: !winner <@bob>")
+        await chat.listener.receive([late])
+        assert "The match is over" in await chat.do("3")
+    assert "Nothing was reversed" in chat.text("host")
+
+
 async def test_a_message_that_was_stored_but_not_judged_survives_a_stop(world):
     chat = world.slack
     async with world.server():
