@@ -127,7 +127,8 @@ class Desk(Office):
         text = wording.spoken(message, match)
         said = Said(sender, text, message.private, message.threaded, message.sent)
         # The inbox forgets a room's latest message in a restart, but its match does not.
-        waiting.straggler |= _is_overtaken(message, match)
+        overtaken = waiting.straggler or _is_overtaken(message, match)
+        waiting.straggler = overtaken and self.platform.settle > 0  # else it can only be a repeat
         said = evolve(said, straggler=waiting.straggler)
         if call and call.name in ("sub", "cohost"):
             mentions = wording.mentioned(message, self.by_handle)
