@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.computer import Computer, Intent, Mind
-from referee.game import Game, Played, Step
-from referee.posts import SECOND, Millis, Seat
+from referee.api.computer import Computer, Intent, Mind
+from referee.api.game import Game, Played, Step
+from referee.api.posts import SECOND, Millis, Seat
 
 NAMES = ("ann", "bob")
 LONGEST: Millis = 24 * 60 * 60 * SECOND

@@ -10,7 +10,7 @@ import anyio
 from benchmarks.measure import Figure, Trial
 from benchmarks.restarted import WINDOW
 from benchmarks.table import next_move, table
-from referee.scheduler import VirtualClock
+from referee.ports.scheduler import VirtualClock
 
 
 async def live(trial: Trial) -> list[Figure]:

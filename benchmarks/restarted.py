@@ -13,12 +13,12 @@ from time import monotonic, process_time
 import anyio
 from attrs import astuple
 
+from adapters.cli.tuning import collect_seldom, tune
 from benchmarks.measure import Figure, Trial
 from benchmarks.wires import Wires
+from referee.api.posts import Person
 from referee.chat.server import serving
-from referee.posts import Person
-from referee.scheduler import RealClock
-from referee.tuning import collect_seldom, tune
+from referee.ports.scheduler import RealClock
 from storage.sqlite import SqliteStore
 
 RATE = 500

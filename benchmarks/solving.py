@@ -13,13 +13,13 @@ from typing import NamedTuple
 from attrs import evolve
 
 from benchmarks import arena
-from referee.computer import Computer, Intent, Mind, Strength
+from referee.api.computer import Computer, Intent, Mind, Strength
+from referee.api.posts import Seat
 from referee.content.formula import evaluate
 from referee.games.mystery_sign import MysterySign, library
 from referee.games.mystery_sign.computer.mind import Giving, Guessing
 from referee.games.mystery_sign.model import Round
 from referee.games.mystery_sign.settings import BIGGEST, Settings
-from referee.posts import Seat
 
 SETTINGS = Settings(rounds=1)
 SOLVER, PARTNER = Seat

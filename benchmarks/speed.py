@@ -15,7 +15,7 @@ from benchmarks.measure import Figure, Side, Trial, cost_ratio, rate_ratio
 from benchmarks.table import BLOCK, table
 from benchmarks.wires import Wires
 from referee.chat.server import serving
-from referee.scheduler import RealClock
+from referee.ports.scheduler import RealClock
 from storage.sqlite import SqliteStore
 
 ROUNDS = 41

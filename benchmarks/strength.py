@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from benchmarks import arena
 from referee import games
-from referee.computer import Computer, Strength
-from referee.game import Files
-from referee.posts import Seat
+from referee.api.computer import Computer, Strength
+from referee.api.game import Files
+from referee.api.posts import Seat
 
 
 def wins(name: str, rules: str | None, weaker: Strength, stronger: Strength, seed: int) -> bool:

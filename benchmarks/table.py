@@ -10,13 +10,13 @@ import anyio
 from attrs import evolve, frozen
 
 from benchmarks.wires import Wires
+from referee.api.posts import Person
 from referee.games.mystery_sign.model import AwaitingX, AwaitingY, Window
 from referee.match.events import Opened, Said
 from referee.match.model import Match, Venue
-from referee.posts import Person
-from referee.runner import Runner
-from referee.scheduler import Clock, RealClock
-from referee.setup import Setup
+from referee.match.setup import Setup
+from referee.ports.scheduler import Clock, RealClock
+from referee.runtime.runner import Runner
 from storage.sqlite import SqliteStore
 
 UNHURRIED = {"number_time": 3600, "guess_time": 3600, "early_end": "no"}

@@ -7,7 +7,8 @@ from time import monotonic, time
 
 import anyio
 
-from referee.channels import (
+from referee.api.posts import SECOND, Person
+from referee.ports.channels import (
     ChatPlatform,
     Incoming,
     Letter,
@@ -15,7 +16,6 @@ from referee.channels import (
     PrivateChannel,
     PublicChannel,
 )
-from referee.posts import SECOND, Person
 
 
 class Wire(PublicChannel, PrivateChannel):

@@ -4,9 +4,8 @@ The command line and its JSON are stable. Of the Python code, only the names in 
 in `referee.testing` are public. They are what it takes to write a game.
 """
 
-from referee.errors import RefereeError
-from referee.game import Ambiguous, Game, Illegal, Played, Step, Timer, Unreadable
-from referee.posts import (
+from referee.api.game import Ambiguous, Game, Illegal, Played, Step, Timer, Unreadable
+from referee.api.posts import (
     SECOND,
     Bold,
     Code,
@@ -22,7 +21,8 @@ from referee.posts import (
     duration,
     replaced,
 )
-from referee.settings import seconds, setting, whole, yes_or_no
+from referee.api.settings import seconds, setting, whole, yes_or_no
+from referee.errors import RefereeError
 
 __all__ = [
     "SECOND",

@@ -10,18 +10,18 @@ from typing import Any, TypeAlias
 
 from attrs import evolve
 
-from referee import snapshot, vetting
-from referee.channels import Outgoing
-from referee.codec import converter, digest, dumps
-from referee.delivery.letters import written
-from referee.journal import Entry, Head
+from referee.api.posts import SECOND, Millis, Person
+from referee.format import snapshot
+from referee.format.codec import converter, digest, dumps
+from referee.format.journal import Entry, Head
+from referee.format.stored import Outgoing, StoredMatch
 from referee.match import judge, voice
 from referee.match.events import Event, Opened, Said
-from referee.match.model import CONSOLE, Match, Ruling, Venue
-from referee.posts import SECOND, Millis, Person
+from referee.match.model import CONSOLE, Match, Outcome, Venue
+from referee.match.naming import written
+from referee.match.setup import Setup
 from referee.record import proof
-from referee.setup import Setup
-from referee.store import Record
+from referee.runtime import vetting
 
 __all__ = ["check_game"]
 
@@ -84,7 +84,7 @@ class _Trial:
         self._setups = {setup.digest: setup.dump()}
         self._journal: list[Entry] = []
         self._rulings: list[str] = []
-        _summary(Ruling(self.match))  # In chat, the position is shown before the start.
+        _summary(Outcome(self.match))  # In chat, the position is shown before the start.
         self._judge(opened, 0)
         for command in ("!rules", "!help", "!start"):
             self._tell(command)
@@ -127,29 +127,29 @@ class _Trial:
     def _judge(self, event: Event, at: Millis) -> None:
         entry = Head.of(self._journal).extend(at, 0, snapshot.dump_event(event))
         before, twin = repr(self.match.state), self._from_storage()
-        ruling = judge.judge(self.match, event, at, entry.hash)
+        outcome = judge.judge(self.match, event, at, entry.hash)
         _require(
             repr(self.match.state) == before,
             f"Replay: {event} changed a state in place. Make a new one with `attrs.evolve`.",
         )
-        vetting.vet_values(ruling)
-        self.match = ruling.match
+        vetting.vet_values(outcome)
+        self.match = outcome.match
         _require(
-            _summary(judge.judge(twin, event, at, entry.hash)) == _summary(ruling),
+            _summary(judge.judge(twin, event, at, entry.hash)) == _summary(outcome),
             f"Determinism: {event} was judged twice, with two results. {PURITY}",
         )
         self._journal.append(entry)
-        self._rulings.append(_summary(ruling))
+        self._rulings.append(_summary(outcome))
 
     def _from_storage(self) -> Match:
         stored = snapshot.load_match(snapshot.dump_match(self.match), self._setups)
         return evolve(stored, past=self.match.past)
 
     @property
-    def record(self) -> Record:
+    def record(self) -> StoredMatch:
         match, state = self.match, snapshot.dump_match(self.match)
         listed = snapshot.summarise(match)
-        return Record(
+        return StoredMatch(
             listed, snapshot.FORMAT, state, match.clock, 0, self._setups, self._journal, {}
         )
 
@@ -166,17 +166,17 @@ class _Trial:
         proof.verify(json.dumps(proof.document(imported)).encode(), self.match.fingerprint, head)
 
 
-def _summary(ruling: Ruling) -> str:
+def _summary(outcome: Outcome) -> str:
     """All that can be seen of a ruling, and all that is kept."""
-    match = ruling.match
-    posts = [Outgoing(0, 0, post) for post in (*ruling.posts, voice.position(match))]
+    match = outcome.match
+    posts = [Outgoing(0, 0, post) for post in (*outcome.posts, voice.position(match))]
     seen = [*map(snapshot.dump_post, posts), dumps(match.view(match.clock)), repr(match.timers)]
     headline = written(match, match.game.headline(match.state))
     return digest(dumps([snapshot.dump_match(match), headline, *seen]))
 
 
-def _replayed(record: Record) -> Iterator[str]:
-    return (_summary(ruling) for *_, ruling in snapshot.stored_steps(record))
+def _replayed(record: StoredMatch) -> Iterator[str]:
+    return (_summary(outcome) for *_, outcome in snapshot.stored_steps(record))
 
 
 def _check_elsewhere(

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, Protocol
 
-from referee.store import StoreError
+from referee.ports.store import StoreError
 
 VERSION = 1
 

@@ -19,7 +19,7 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from referee.store import Deposed, StoreError
+from referee.ports.store import Deposed, StoreError
 from storage.database import VERSION, Connection, Database, Mode, schema
 from storage.sql import SqlStore
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import astuple
 
 from referee.content.files import Upload
-from referee.store import Host, Shelved, Store
+from referee.ports.store import Host, PackSummary, Store
 from storage.database import Connection, Database, Mode
 
 _HOSTS = "platform = ? AND account = ?"
@@ -18,12 +18,12 @@ class SqlShelf(Store):
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def packs(self, host: Host) -> Sequence[Shelved]:
+    def packs(self, host: Host) -> Sequence[PackSummary]:
         packs = f"SELECT name, game, length(data) FROM packs WHERE {_HOSTS} ORDER BY place DESC"
         sizes = f"SELECT label, length(data) FROM pictures WHERE {_ONE_PACK} ORDER BY label"
         with self._database.transaction(Mode.READ) as db:
             return [
-                Shelved(
+                PackSummary(
                     name, game, size, dict(db.execute(sizes, (*astuple(host), name)).fetchall())
                 )
                 for name, game, size in db.execute(packs, astuple(host)).fetchall()

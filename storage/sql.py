@@ -6,20 +6,12 @@ from zlib import crc32
 
 from attrs import astuple
 
+from referee.api.posts import Millis
 from referee.errors import quoted
-from referee.journal import Entry
-from referee.posts import Millis
-from referee.scheduler import Stopwatch
-from referee.store import (
-    Beat,
-    Change,
-    Progress,
-    Receipt,
-    Record,
-    Served,
-    StoreError,
-    Summary,
-)
+from referee.format.journal import Entry
+from referee.format.stored import StoredMatch, Summary
+from referee.ports.scheduler import Stopwatch
+from referee.ports.store import Beat, Change, Progress, Receipt, Served, StoreError
 from storage.database import Connection, Mode
 from storage.shelf import SqlShelf
 
@@ -58,7 +50,7 @@ class SqlStore(SqlShelf):
             )
             return [(Summary(*row[:-1]), row[-1]) for row in rows]
 
-    def read(self, match_id: str) -> Record:
+    def read(self, match_id: str) -> StoredMatch:
         with self._database.transaction(Mode.READ) as db:
             return self._record(db, match_id, entries=_WHOLE)
 
@@ -70,7 +62,7 @@ class SqlStore(SqlShelf):
     def with_code(self, code: str) -> str | None:
         return self._database.first("SELECT match FROM codes WHERE code = ?", code)
 
-    def _record(self, db: Connection, match_id: str, *, entries: int) -> Record:
+    def _record(self, db: Connection, match_id: str, *, entries: int) -> StoredMatch:
         row = db.execute(
             """SELECT game, players, status, platform, room, format, crc, state,
                       reading, since, coalesce(now, 0), coalesce(cut_off, wall)
@@ -96,7 +88,7 @@ class SqlStore(SqlShelf):
         if any(crc != crc32(str(body).encode()) for _, crc, body in setups):
             raise self._database.damaged()
         outbox = db.execute("SELECT seq, body FROM outbox WHERE match = ? ORDER BY 1", (match_id,))
-        return Record(
+        return StoredMatch(
             summary=Summary(match_id, *summary),
             format=version,
             state=state,
@@ -109,7 +101,7 @@ class SqlStore(SqlShelf):
 
     # Owning
 
-    def claim(self, match_id: str) -> Record:
+    def claim(self, match_id: str) -> StoredMatch:
         with self._database.transaction(Mode.CLAIM) as db:
             return self._claim(db, match_id)
 
@@ -121,10 +113,10 @@ class SqlStore(SqlShelf):
             db.execute("DELETE FROM servers WHERE platform = ?", (platform,))
             db.execute("INSERT INTO servers VALUES (?, ?)", (platform, self._me))
 
-    def claim_all(self, platform: str) -> Mapping[str, Record | StoreError]:
+    def claim_all(self, platform: str) -> Mapping[str, StoredMatch | StoreError]:
         with self._database.transaction(Mode.CLAIM) as db:
             query = f"SELECT id FROM matches WHERE platform = ? AND {_UNFINISHED} ORDER BY id"
-            claimed: dict[str, Record | StoreError] = {}
+            claimed: dict[str, StoredMatch | StoreError] = {}
             dead: set[str] = set()
             for (match_id,) in db.execute(query, (platform,)).fetchall():
                 try:
@@ -138,7 +130,7 @@ class SqlStore(SqlShelf):
             self._must_be_free(db, match_id)
             self._hand_to(db, RETIRED, self._record(db, match_id, entries=1))
 
-    def _claim(self, db: Connection, match_id: str, dead: set[str] | None = None) -> Record:
+    def _claim(self, db: Connection, match_id: str, dead: set[str] | None = None) -> StoredMatch:
         if self._must_be_free(db, match_id, dead) == RETIRED:
             raise StoreError(
                 f"The match {quoted(match_id)} was handed over. Import it to have it back."
@@ -162,7 +154,7 @@ class SqlStore(SqlShelf):
     def _is_another_alive(self, db: Connection, owner: str) -> bool:
         return owner != self._me and self._database.is_alive(db, owner)
 
-    def _hand_to(self, db: Connection, owner: str, record: Record) -> None:
+    def _hand_to(self, db: Connection, owner: str, record: StoredMatch) -> None:
         db.execute(
             "UPDATE states SET owner = ?, reading = ?, since = NULL, cut_off = ? WHERE match = ?",
             (owner, record.clock, record.last_seen, record.summary.id),
@@ -193,7 +185,7 @@ class SqlStore(SqlShelf):
                 )
         return refused
 
-    def restore(self, record: Record) -> None:
+    def restore(self, record: StoredMatch) -> None:
         match_id, clock = record.summary.id, record.clock
         with self._database.transaction(Mode.CLAIM) as db:
             if self._must_be_free(db, match_id):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from referee.store import StoreError
+from referee.ports.store import StoreError
 from storage.database import VERSION, Connection, Database, Mode, schema
 from storage.owners import Owners
 from storage.sql import SqlStore

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from attrs import evolve
 
-from referee import snapshot
-from referee.delivery.letters import written
-from referee.draft import Draft, Saved
-from referee.game import Files
+from referee.api.game import Files
+from referee.api.posts import Person
+from referee.format import snapshot
+from referee.format.stored import StoredMatch
 from referee.match import judge
 from referee.match.events import Opened, Said
 from referee.match.model import Venue
-from referee.posts import Person
-from referee.setup import Setup
-from referee.store import Record
+from referee.match.naming import written
+from referee.match.setup import Setup
+from referee.runtime.draft import Draft, Saved
 
 SCENARIOS = Path(__file__).with_name("scenarios")
 ANN, BOB, HOST = (Person(name, name) for name in ("ann", "bob", "host"))
@@ -87,7 +87,7 @@ class Bench:
         return written(self.match, post.parts)
 
     def record(self):
-        return Record(
+        return StoredMatch(
             snapshot.summarise(self.match),
             snapshot.FORMAT,
             snapshot.dump_match(self.match),

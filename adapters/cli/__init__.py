@@ -7,8 +7,8 @@ import sys
 from pkgutil import resolve_name
 
 from adapters.cli import parser
+from adapters.cli.tuning import collect_seldom
 from referee.errors import RefereeError, first_of, harmless
-from referee.tuning import collect_seldom
 
 
 def main() -> None:

@@ -7,9 +7,9 @@ from typing import Any
 import anyio
 
 from adapters.cli import platforms
-from referee import snapshot
-from referee.channels import Trouble
 from referee.errors import RefereeError, harmless
+from referee.format import snapshot
+from referee.ports.channels import Trouble
 from storage import open_store
 
 

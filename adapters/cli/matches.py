@@ -12,15 +12,17 @@ import anyio
 
 from adapters.console import lines, session
 from adapters.console.platform import VENUE
-from referee import games, settings, snapshot
-from referee.computer import Strength
+from referee import games
+from referee.api import settings
+from referee.api.computer import Strength
+from referee.api.game import Files
 from referee.errors import harmless
-from referee.game import Files
+from referee.format import snapshot
 from referee.match.events import Opened
 from referee.match.model import Finished, Match, Players, check_id, new_id
-from referee.setup import Setup
-from referee.store import Store
-from referee.vetting import must_be_able_to_open
+from referee.match.setup import Setup
+from referee.ports.store import Store
+from referee.runtime.vetting import must_be_able_to_open
 from storage import open_store
 
 

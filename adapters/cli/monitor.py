@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 import anyio
 from attrs import define
 
-from referee.codec import digest
 from referee.errors import RefereeError
+from referee.format.codec import digest
 from storage import database_path
 
 if TYPE_CHECKING:

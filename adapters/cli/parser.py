@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any, NoReturn
 
-from referee.computer import Strength
+from referee.api.computer import Strength
 from referee.errors import RefereeError
 from referee.games import BUNDLED
 

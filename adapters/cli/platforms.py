@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 
 import anyio
 
-from referee.channels import ChatPlatform
 from referee.errors import RefereeError
+from referee.ports.channels import ChatPlatform
 
 TOKENS = {
     "slack": ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN"),

@@ -6,12 +6,11 @@ import sys
 from argparse import Namespace
 from textwrap import shorten
 
-from referee import snapshot
-from referee.channels import plain
+from referee.api.posts import Picture, Table, clock_face, count, plain
 from referee.content.files import read_bytes
 from referee.errors import RefereeError, harmless, quoted
+from referee.format import snapshot
 from referee.match.model import check_id
-from referee.posts import Picture, Table, clock_face, count
 from referee.record import formats, proof, replay
 from storage import open_store
 

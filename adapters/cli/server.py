@@ -10,13 +10,13 @@ import anyio
 
 from adapters.cli import logs, platforms
 from adapters.cli.monitor import Monitor
+from adapters.cli.tuning import tune
 from adapters.console.session import signalled
-from referee.channels import ChatPlatform, Never, Trouble
 from referee.chat.server import serving
 from referee.errors import RefereeError, first_of, place_of
-from referee.scheduler import RealClock
-from referee.store import Deposed, Served, Store, StoreError
-from referee.tuning import tune
+from referee.ports.channels import ChatPlatform, Never, Trouble
+from referee.ports.scheduler import RealClock
+from referee.ports.store import Deposed, Served, Store, StoreError
 from storage import open_store
 
 log = logging.getLogger(__name__)

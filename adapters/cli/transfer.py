@@ -10,16 +10,16 @@ from functools import partial
 import anyio
 
 from adapters.cli.matches import resume_command
-from referee import snapshot
+from referee.api.posts import duration
 from referee.content.files import read_bytes
 from referee.errors import RefereeError, harmless
+from referee.format import snapshot
 from referee.match import seating
 from referee.match.events import Released
 from referee.match.model import Match, check_id
-from referee.posts import duration
-from referee.runner import Runner
-from referee.scheduler import RealClock
-from referee.store import Store
+from referee.ports.scheduler import RealClock
+from referee.ports.store import Store
+from referee.runtime.runner import Runner
 from storage import open_store
 
 

@@ -5,8 +5,8 @@ import time
 from argparse import Namespace
 from datetime import UTC, datetime
 
+from referee.api.posts import SECOND, Table
 from referee.errors import RefereeError, harmless
-from referee.posts import SECOND, Table
 from storage import open_store
 
 DAY = 24 * 60 * 60

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from referee.computer import Computer, Strength
+from referee.api.computer import Computer, Strength
+from referee.api.posts import SECOND, Millis, Person, Seat, replaced
 from referee.errors import RefereeError, quoted
 from referee.match import seating
 from referee.match.events import LONGEST_MESSAGE
 from referee.match.model import Match, Players
-from referee.posts import SECOND, Millis, Person, Seat, replaced
 
 HOST = Person("host", "host")
 COMPUTER = Person(Computer.name.casefold(), Computer.name)

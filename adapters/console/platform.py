@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from adapters.console.lines import HOST
-from referee.channels import Channel, Letter, Platform, PrivateChannel, PublicChannel
+from referee.api.posts import Millis
 from referee.match.model import CONSOLE, Match, Venue
-from referee.posts import Millis
+from referee.ports.channels import Channel, Letter, Platform, PrivateChannel, PublicChannel
 
 VENUE = Venue(CONSOLE, room="public", puzzles="puzzles")
 

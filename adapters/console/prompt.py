@@ -9,11 +9,11 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from prompt_toolkit.styles import Style
 
 from adapters.console.platform import Glance
-from referee.delivery.letters import written
+from referee.api.posts import SECOND, Millis, clock_face
 from referee.errors import harmless
 from referee.match.commands import known
 from referee.match.model import Finished, Match
-from referee.posts import SECOND, Millis, clock_face
+from referee.match.naming import written
 
 HURRY: Millis = 10 * SECOND
 _STYLE = {

@@ -9,15 +9,15 @@ from attrs import evolve, frozen
 from adapters.console import lines
 from adapters.console.platform import VENUE, Console, Screen
 from adapters.console.streams import JsonScreen, PlainScreen
+from referee.api.posts import Millis, Person
 from referee.errors import RefereeError
 from referee.match import judge, messages
 from referee.match.calls import Call
 from referee.match.events import Opened, Recovered, Rehoused, Said
 from referee.match.model import Match
-from referee.posts import Millis, Person
-from referee.runner import Runner
-from referee.scheduler import RealClock, VirtualClock
-from referee.store import Store
+from referee.ports.scheduler import RealClock, VirtualClock
+from referee.ports.store import Store
+from referee.runtime.runner import Runner
 
 
 def choose_screen(*, json: bool) -> Screen:

@@ -10,8 +10,8 @@ from typing import Any
 import anyio
 
 from adapters.console.platform import Glance, Screen
-from referee.channels import Letter, drawn
 from referee.errors import harmless
+from referee.ports.channels import Letter, drawn
 
 LONGEST_LINE = 2**16
 """Bytes kept of a line. This is well over the longest message, so a cut line is refused."""

@@ -11,10 +11,10 @@ import rich.table
 import rich.text
 
 from adapters.console.platform import Glance, Screen
-from referee.channels import Letter, Shown, plain
+from referee.api.posts import Block, Bold, Code, Person, Picture, Shown, Table, plain
 from referee.errors import harmless
 from referee.match.model import Match
-from referee.posts import Block, Bold, Code, Person, Picture, Table
+from referee.ports.channels import Letter
 
 _KINDS = {
     "refused": "yellow",

@@ -11,8 +11,16 @@ from discord.http import handle_message_parameters
 
 from adapters.discord import errors, incoming, marks, outgoing
 from adapters.discord.api import Api
-from referee.channels import Channel, Incoming, Letter, Limits, Never, PrivateChannel, PublicChannel
-from referee.posts import Millis
+from referee.api.posts import Millis
+from referee.ports.channels import (
+    Channel,
+    Incoming,
+    Letter,
+    Limits,
+    Never,
+    PrivateChannel,
+    PublicChannel,
+)
 
 PAGE = 100
 LOOK_BACK = 1000

@@ -10,8 +10,8 @@ import aiohttp
 import anyio
 from discord import HTTPException, LoginFailure
 
-from referee.channels import Never, Trouble, TryLater, Unknown
-from referee.posts import SECOND
+from referee.api.posts import SECOND
+from referee.ports.channels import Never, Trouble, TryLater, Unknown
 
 _BOT_PAGE = "Open your app at https://discord.com/developers/applications, go to Bot"
 TOKEN_CURE = f"{_BOT_PAGE}, choose Reset Token, and copy the new token into DISCORD_BOT_TOKEN."

@@ -9,7 +9,7 @@ from discord import NotFound
 from adapters.discord.api import Api
 from adapters.discord.errors import GONE, sorting
 from adapters.discord.incoming import attachments
-from referee.channels import Never
+from referee.ports.channels import Never
 
 TRANSFER = aiohttp.ClientTimeout(120, sock_connect=5, sock_read=20)
 

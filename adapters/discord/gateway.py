@@ -19,7 +19,7 @@ from yarl import URL
 
 from adapters.discord import errors, incoming
 from adapters.discord.api import Api
-from referee.channels import Listener, Never, TryLater
+from referee.ports.channels import Listener, Never, TryLater
 
 PING = 4.0
 """Seconds between extra heartbeats. Discord answers each, so silence means a dead link."""

@@ -9,9 +9,9 @@ from discord import MessageType
 from discord.utils import DISCORD_EPOCH
 
 from adapters.discord.marks import unmarked
-from referee.channels import Incoming, RemoteFile
+from referee.api.posts import Millis, Person
 from referee.errors import place_of
-from referee.posts import Millis, Person
+from referee.ports.channels import Incoming, RemoteFile
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from adapters.discord.marks import mark
-from referee.channels import Letter, Shown, message_parts, plain, units
-from referee.posts import Block, Bold, Code, Person, Table
+from referee.api.posts import Block, Bold, Code, Person, Shown, Table, plain
+from referee.ports.channels import Letter, message_parts, units
 
 CONTENT = 2000
 LONGEST = 1500

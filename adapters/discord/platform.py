@@ -13,7 +13,10 @@ from adapters.discord.api import Api
 from adapters.discord.conversations import PERMISSIONS, Direct, Room
 from adapters.discord.errors import NO_INTENT, TOKEN_CURE
 from adapters.discord.gateway import Gateway
-from referee.channels import (
+from adapters.reconnecting import stay_connected
+from referee.api.posts import SECOND
+from referee.errors import RefereeError
+from referee.ports.channels import (
     ChatPlatform,
     Listener,
     Never,
@@ -21,9 +24,6 @@ from referee.channels import (
     PublicChannel,
     RemoteFile,
 )
-from referee.errors import RefereeError
-from referee.posts import SECOND
-from referee.reconnecting import stay_connected
 
 API_URL = "https://discord.com/api/v10"
 _HEARING = ApplicationFlags(gateway_message_content=True, gateway_message_content_limited=True)

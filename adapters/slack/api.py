@@ -6,7 +6,7 @@ import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.errors import REINSTALL, SOCKET_CURES, sorting
-from referee.channels import Never
+from referee.ports.channels import Never
 
 EVENTS = {
     "message.channels": "channels:history",

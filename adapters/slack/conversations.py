@@ -16,7 +16,8 @@ from adapters.slack import outgoing
 from adapters.slack.api import TRANSFER, Api
 from adapters.slack.errors import PRIVATE_CURES, room_cures, sorting
 from adapters.slack.incoming import Message, Reader, order_of
-from referee.channels import (
+from referee.api.posts import SECOND, Millis
+from referee.ports.channels import (
     Attachment,
     Channel,
     Incoming,
@@ -27,7 +28,6 @@ from referee.channels import (
     Trouble,
     Unknown,
 )
-from referee.posts import SECOND, Millis
 
 SHARE_WAITS = (0.3, 0.3, 0.4, 0.5, 0.5, 1, 1, 2, 2, 3, 4)
 """Seconds between looks at an upload, which Slack shares in its own time."""

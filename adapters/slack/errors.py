@@ -11,8 +11,8 @@ import aiohttp
 from attrs import frozen
 from slack_sdk.errors import SlackApiError
 
-from referee.channels import Never, Trouble, TryLater, Unknown
-from referee.posts import SECOND
+from referee.api.posts import SECOND
+from referee.ports.channels import Never, Trouble, TryLater, Unknown
 
 SETTINGS = "Open your app at https://api.slack.com/apps"
 REINSTALL = (

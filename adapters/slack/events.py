@@ -12,11 +12,11 @@ from slack_bolt.authorization import AuthorizeResult
 from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
+from adapters.reconnecting import stay_connected
 from adapters.slack.api import SILENT, Api
 from adapters.slack.incoming import Reader
-from referee.channels import Listener, TryLater
 from referee.errors import place_of
-from referee.reconnecting import stay_connected
+from referee.ports.channels import Listener, TryLater
 
 log = logging.getLogger(__name__)
 

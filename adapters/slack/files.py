@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 from adapters.slack.api import TRANSFER, Api
 from adapters.slack.errors import sorting
-from referee.channels import Never, TryLater
+from referee.ports.channels import Never, TryLater
 
 FILE_HOST = "https://files.slack.com/"
 _GONE = "Slack does not let me read that file."

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from adapters.slack.api import Api
 from adapters.slack.names import Names
-from referee.channels import Incoming, RemoteFile
+from referee.ports.channels import Incoming, RemoteFile
 
 Message: TypeAlias = Mapping[str, Any]
 

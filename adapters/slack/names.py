@@ -8,8 +8,8 @@ from time import monotonic
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.errors import sorting
-from referee.channels import Trouble
-from referee.posts import Person
+from referee.api.posts import Person
+from referee.ports.channels import Trouble
 
 CAPACITY = 2000
 FRESH_FOR = 600

@@ -5,8 +5,8 @@ from html import escape
 from itertools import groupby
 from typing import Any, TypeAlias
 
-from referee.channels import Letter, Shown, message_parts, plain
-from referee.posts import Block, Bold, Code, Person, Table
+from referee.api.posts import Block, Bold, Code, Person, Shown, Table, plain
+from referee.ports.channels import Letter, message_parts
 
 Element: TypeAlias = dict[str, Any]
 

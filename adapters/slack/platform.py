@@ -9,8 +9,8 @@ from adapters.slack.api import Api
 from adapters.slack.conversations import Direct, Room
 from adapters.slack.errors import APP_TOKEN, BOT_TOKEN, Token
 from adapters.slack.incoming import Reader
-from referee.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
 from referee.errors import RefereeError
+from referee.ports.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
 
 
 def from_env(environ: Mapping[str, str]) -> ChatPlatform:

@@ -20,7 +20,8 @@ from telegram.error import BadRequest
 from adapters.telegram.client import Client
 from adapters.telegram.errors import Migrated, sorting
 from adapters.telegram.outgoing import render
-from referee.channels import (
+from referee.api.posts import SECOND
+from referee.ports.channels import (
     Attachment,
     Channel,
     Letter,
@@ -29,7 +30,6 @@ from referee.channels import (
     PrivateChannel,
     PublicChannel,
 )
-from referee.posts import SECOND
 
 T = TypeVar("T")
 

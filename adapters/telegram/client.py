@@ -8,7 +8,7 @@ from telegram import Bot, User
 from telegram.request import HTTPXRequest
 
 from adapters.telegram.errors import sorting
-from referee.channels import Listener, TryLater, Unknown
+from referee.ports.channels import Listener, TryLater, Unknown
 
 
 class Client:

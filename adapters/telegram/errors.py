@@ -7,8 +7,8 @@ from datetime import timedelta
 import httpx
 from telegram.error import BadRequest, ChatMigrated, Conflict, Forbidden, InvalidToken, RetryAfter
 
-from referee.channels import Never, TryLater, Unknown
-from referee.posts import SECOND
+from referee.api.posts import SECOND
+from referee.ports.channels import Never, TryLater, Unknown
 
 TOKEN_CURE = (
     "In Telegram, send /token to @BotFather and copy the whole token into TELEGRAM_BOT_TOKEN."

@@ -11,8 +11,8 @@ from typing import Any
 from attrs import frozen
 from telegram import Chat, Message, MessageEntity, User
 
-from referee.channels import Incoming, RemoteFile
-from referee.posts import SECOND, Person
+from referee.api.posts import SECOND, Person
+from referee.ports.channels import Incoming, RemoteFile
 
 KINDS = ("message", "channel_post")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from telegram import MessageEntity, User
 from telegram.constants import MessageLimit
 
-from referee.channels import Letter, Shown, units
-from referee.posts import Block, Bold, Code, Person, Picture, Table
+from referee.api.posts import Block, Bold, Code, Person, Picture, Shown, Table
+from referee.ports.channels import Letter, units
 
 _LIVE = re.compile(r"@\w|(?<!\w)/\w|\w\.[^\W\d_]{2}|\d\.\d+\.\d+\.\d")
 """Telegram makes a mention, a command or a link of such a word, except in code."""

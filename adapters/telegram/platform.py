@@ -8,9 +8,9 @@ from adapters.telegram.chats import PrivateChat, Room
 from adapters.telegram.client import Client
 from adapters.telegram.errors import TOKEN_CURE
 from adapters.telegram.polling import Poller
-from referee.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
+from referee.api.posts import SECOND
 from referee.errors import RefereeError
-from referee.posts import SECOND
+from referee.ports.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
 
 API_URL = "https://api.telegram.org"
 

@@ -12,9 +12,9 @@ from telegram import User
 from adapters.telegram import incoming
 from adapters.telegram.client import Client
 from adapters.telegram.errors import Contested, sorting
-from referee.channels import Incoming, Listener, Never, TryLater, Unknown
+from referee.api.posts import SECOND
 from referee.errors import place_of
-from referee.posts import SECOND
+from referee.ports.channels import Incoming, Listener, Never, TryLater, Unknown
 
 log = logging.getLogger(__name__)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from referee.channels import ChatPlatform, Never, Trouble
+from referee.api.posts import Role, Seat, Text, lines
 from referee.chat.voice import cannot_check
-from referee.delivery.courier import channel_for
 from referee.match.model import Match
 from referee.match.voice import cannot_reach
-from referee.posts import Role, Seat, Text, lines
+from referee.ports.channels import ChatPlatform, Never, Trouble
+from referee.runtime.delivery.courier import channel_for
 
 
 async def before_play(match: Match, platform: ChatPlatform) -> Text:

@@ -3,8 +3,8 @@
 from collections import OrderedDict, defaultdict
 from typing import TypeAlias
 
+from referee.api.posts import Person
 from referee.match.model import Match
-from referee.posts import Person
 
 Place: TypeAlias = tuple[str, str]
 """A platform, and an address or account there."""

@@ -7,12 +7,12 @@ import anyio
 from anyio.abc import TaskGroup
 from attrs import Factory, define, evolve
 
-from referee.channels import ChatPlatform, Incoming
-from referee.codec import converter
-from referee.live import Stamp
-from referee.posts import Millis
-from referee.runner import HEARTBEAT, Runner
-from referee.store import Receipt, StoreError
+from referee.api.posts import Millis
+from referee.format.codec import converter
+from referee.ports.channels import ChatPlatform, Incoming
+from referee.ports.store import Receipt, StoreError
+from referee.runtime.live import Stamp
+from referee.runtime.runner import HEARTBEAT, Runner
 
 log = logging.getLogger(__name__)
 

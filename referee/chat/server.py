@@ -11,19 +11,20 @@ import anyio
 from anyio.abc import TaskGroup
 from attrs import evolve, frozen
 
-from referee.channels import Channel, ChatPlatform, Incoming, Never, TryLater, Unknown
-from referee.chat import practice, routing, wording
-from referee.chat.desk import Desk
+from referee.api.posts import SECOND, Millis, Need
+from referee.chat import parsing, routing
+from referee.chat.commands import practice
 from referee.chat.directory import Directory
 from referee.chat.inbox import Inbox
-from referee.delivery.courier import room_of
+from referee.chat.router import Router
 from referee.errors import RefereeError, place_of
 from referee.match.events import Recovered, Rehoused
 from referee.match.model import Match
-from referee.posts import SECOND, Millis, Need
-from referee.runner import Runner
-from referee.scheduler import Clock
-from referee.store import Receipt, Store, StoreError
+from referee.ports.channels import Channel, ChatPlatform, Incoming, Never, TryLater, Unknown
+from referee.ports.scheduler import Clock
+from referee.ports.store import Receipt, Store, StoreError
+from referee.runtime.delivery.courier import room_of
+from referee.runtime.runner import Runner
 
 log = logging.getLogger(__name__)
 
@@ -52,9 +53,9 @@ class Station:
         self.runner = runner
         self._directory = directory
         self._tasks = tasks
-        self._desk = Desk(platform, runner, directory, hosts)
+        self._router = Router(platform, runner, directory, hosts)
         self._inbox = Inbox(
-            platform, runner, tasks, partial(routing.timed_by, self._desk), self._desk.handle
+            platform, runner, tasks, partial(routing.timed_by, self._router), self._router.handle
         )
         self._catching_up: anyio.CancelScope | None = None
         self._restarted: set[str] = set()
@@ -89,12 +90,12 @@ class Station:
 
     async def receive(self, messages: Sequence[Incoming]) -> None:
         wanted: list[Incoming] = []
-        for message in map(wording.cleaned, messages):
+        for message in map(parsing.cleaned, messages):
             # Talk behind a command that has not been judged may turn out to be for a new match.
             behind = self._inbox.has_waiting(message.chat) or any(
                 m.chat == message.chat for m in wanted
             )
-            if self._desk.wants(message) or behind:
+            if self._router.wants(message) or behind:
                 wanted.append(message)
             elif self.platform.settle:  # or the history could bring it back after an `!undo`
                 receipt = Receipt(self.platform.name, message.chat, message.sent, message.order)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from referee.posts import SECOND, Millis
+from referee.api.posts import SECOND, Millis
 
 MOST, SPAN = 100, 30 * SECOND
 

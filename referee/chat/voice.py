@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from referee import games
+from referee.api.posts import Bold, Code, Seat, Text, joined, lines
 from referee.errors import quoted
 from referee.match.model import Match
-from referee.posts import Bold, Code, Seat, Text, joined, lines
 
 HELLO = (
     "Hello! I can reach you here now. To play the computer, say ",

@@ -9,8 +9,8 @@ from typing import Any
 
 from attrs import fields_dict
 
+from referee.api.game import Game
 from referee.errors import RefereeError, place_of, unknown
-from referee.game import Game
 
 GROUP = "referee.games"
 PUBLIC = {

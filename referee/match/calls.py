@@ -6,9 +6,9 @@ from enum import Enum
 
 from attrs import frozen
 
+from referee.api.posts import Person
 from referee.match.events import Said
-from referee.match.model import Match, Ruling
-from referee.posts import Person
+from referee.match.model import Match, Outcome
 
 
 @frozen
@@ -42,7 +42,7 @@ class Who(Enum):
 @frozen
 class Command:
     who: Who
-    run: Callable[[Match, Said, Call], Ruling]
+    run: Callable[[Match, Said, Call], Outcome]
     chat_only: bool = False
     needs_people: bool = False
     """It has no use against the computer."""

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from referee.game import Illegal, Refusal, Unreadable
+from referee.api.game import Illegal, Refusal, Unreadable
+from referee.api.posts import Code, Need, Role, Seat, lines
 from referee.match import flow, ruling_voice, rulings, seating, voice
 from referee.match.calls import Call, Command, Who
 from referee.match.events import Said
-from referee.match.model import Cause, Match, Paused, Proposal, Ready, Ruling, Running
-from referee.posts import Code, Need, Role, Seat, lines
+from referee.match.model import Cause, Match, Outcome, Paused, Proposal, Ready, Running
 
 
-def obey(match: Match, said: Said, call: Call, command: Command) -> Ruling:
+def obey(match: Match, said: Said, call: Call, command: Command) -> Outcome:
     if not command.who.includes(match, said.sender):
         only = "the host" if command.who is Who.HOST else "a player"
         raise Illegal(f"Only {only} can say ", Code(f"!{call.name}"), ".")
@@ -23,14 +23,14 @@ def obey(match: Match, said: Said, call: Call, command: Command) -> Ruling:
         raise Illegal(voice.OVER, reopen)
     if said.obstacles:
         raise Illegal(said.obstacles)
-    ruling = command.run(match, said, call)
+    outcome = command.run(match, said, call)
     seat = match.seat_of(said.sender)
     if command.is_ruling and seat is not None and match.fingerprint and not match.computer:
         # It was run only to see that it would be allowed.
         text = f"!{call.name} {call.argument}".strip()
         proposal = Proposal(seat, text, said.mentions)
         return match.saying(ruling_voice.proposed(seat, text), proposal=proposal)
-    return ruling
+    return outcome
 
 
 def needs_past(said: Said) -> bool:
@@ -53,23 +53,23 @@ def why_unknown(match: Match, name: str) -> Refusal:
     return Unreadable(voice.no_such_command(name, known(match)))
 
 
-def _help(match: Match, said: Said, call: Call) -> Ruling:
+def _help(match: Match, said: Said, call: Call) -> Outcome:
     names = {who.value: [name for name, c in known(match).items() if c.who is who] for who in Who}
     return match.saying(voice.reply(said, "help", voice.help_card(match, names)))
 
 
-def _rules(match: Match, said: Said, call: Call) -> Ruling:
+def _rules(match: Match, said: Said, call: Call) -> Outcome:
     return match.saying(voice.reply(said, "rules", (voice.title(match), match.game.rules())))
 
 
-def _status(match: Match, said: Said, call: Call) -> Ruling:
+def _status(match: Match, said: Said, call: Call) -> Outcome:
     entitled = said.private and said.sender in match.hosts and said.sender not in match.players
     secrets = match.game.for_host(match.state) if entitled else ()
     match = match.informing(said.sender) if secrets else match
     return match.saying(voice.reply(said, "status", lines(voice.status(match), secrets)))
 
 
-def _recap(match: Match, said: Said, call: Call) -> Ruling:
+def _recap(match: Match, said: Said, call: Call) -> Outcome:
     """What is public goes where it was asked for. What is private goes only to its owner."""
     seat = match.seat_of(said.sender)
     posts = [
@@ -82,17 +82,17 @@ def _recap(match: Match, said: Said, call: Call) -> Ruling:
     return _status(match, said, call).after(*posts)
 
 
-def _log(match: Match, said: Said, call: Call) -> Ruling:
+def _log(match: Match, said: Said, call: Call) -> Outcome:
     return match.saying(voice.reply(said, "log", voice.log(match)))
 
 
-def _join(match: Match, said: Said, call: Call) -> Ruling:
+def _join(match: Match, said: Said, call: Call) -> Outcome:
     if match.finished:
         raise Illegal(voice.OVER)
     return seating.take_open_seat(match, said.sender)
 
 
-def _set(match: Match, said: Said, call: Call) -> Ruling:
+def _set(match: Match, said: Said, call: Call) -> Outcome:
     if not isinstance(match.status, Ready) or said.setup is None:
         raise Illegal("Settings can be changed only before the start.")
     match = evolve(match.forgetting(), setup=said.setup, state=said.setup.game.opening())
@@ -100,7 +100,7 @@ def _set(match: Match, said: Said, call: Call) -> Ruling:
     return match.saying(voice.position(match, (voice.title(match), "Set: ", Code(call.argument))))
 
 
-def _puzzles(match: Match, said: Said, call: Call) -> Ruling:
+def _puzzles(match: Match, said: Said, call: Call) -> Outcome:
     if call.argument.lower() == "off":
         return seating.move_puzzles(match, None)
     others = (voucher for voucher in match.vouchers if voucher.grants is not Role.PUZZLES)
@@ -108,12 +108,12 @@ def _puzzles(match: Match, said: Said, call: Call) -> Ruling:
     return match.saying(*posts, vouchers=(*others, *said.vouchers))
 
 
-def _move(match: Match, said: Said, call: Call) -> Ruling:
+def _move(match: Match, said: Said, call: Call) -> Outcome:
     match = seating.offer(match, said.vouchers)
     return match.saying(*voice.moving(match, seating.CODE_LIFE))
 
 
-def _start(match: Match, said: Said, call: Call) -> Ruling:
+def _start(match: Match, said: Said, call: Call) -> Outcome:
     if not isinstance(match.status, Ready):
         raise Illegal("The match has already started.")
     _must_be_seated(match)
@@ -123,7 +123,7 @@ def _start(match: Match, said: Said, call: Call) -> Ruling:
     return flow.start(match)
 
 
-def _ready(match: Match, said: Said, call: Call) -> Ruling:
+def _ready(match: Match, said: Said, call: Call) -> Outcome:
     seat = _seat(match, said)
     match match.status:
         case Ready() if match.computer:
@@ -142,7 +142,7 @@ def _ready(match: Match, said: Said, call: Call) -> Ruling:
             raise Illegal("The match is running, and nothing is waiting for that.")
 
 
-def _pause(match: Match, said: Said, call: Call) -> Ruling:
+def _pause(match: Match, said: Said, call: Call) -> Outcome:
     match match.status:
         case Running():
             return flow.pause(match, Cause.HOST)
@@ -154,7 +154,7 @@ def _pause(match: Match, said: Said, call: Call) -> Ruling:
             raise Illegal(voice.NOT_STARTED)
 
 
-def _resume(match: Match, said: Said, call: Call) -> Ruling:
+def _resume(match: Match, said: Said, call: Call) -> Outcome:
     if not isinstance(match.status, Paused):
         raise Illegal("The match is not paused." if match.running else voice.NOT_STARTED)
     if reason := match.game.needs_host(match.state):
@@ -163,23 +163,23 @@ def _resume(match: Match, said: Said, call: Call) -> Ruling:
     return flow.resume(match)
 
 
-def _resign(match: Match, said: Said, call: Call) -> Ruling:
+def _resign(match: Match, said: Said, call: Call) -> Outcome:
     rulings.must_stand_alone(call)
     seat = _seat(match, said)
     return flow.end(match, seat.other, (seat, " resigns."), (seat, "'s resignation"))
 
 
-def _agree(match: Match, said: Said, call: Call) -> Ruling:
+def _agree(match: Match, said: Said, call: Call) -> Outcome:
     seat, proposal = _seat(match, said), match.proposal
     asked = proposal and Call.read(proposal.text)
     if not proposal or not asked or proposal.by is seat:
         raise Illegal("Your opponent has no proposal open.")
     agreed = evolve(said, mentions=proposal.mentions)
-    ruling = known(match)[asked.name].run(evolve(match, proposal=None), agreed, asked)
-    return ruling.after(ruling_voice.agreed(seat))
+    outcome = known(match)[asked.name].run(evolve(match, proposal=None), agreed, asked)
+    return outcome.after(ruling_voice.agreed(seat))
 
 
-def _ruling(run: Callable[[Match, Said, Call], Ruling], **traits: bool) -> Command:
+def _ruling(run: Callable[[Match, Said, Call], Outcome], **traits: bool) -> Command:
     return Command(Who.HOST, run, is_ruling=True, **traits)
 
 

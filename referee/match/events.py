@@ -4,9 +4,9 @@ from typing import TypeAlias
 
 from attrs import field, frozen
 
+from referee.api.posts import Millis, Part, Person, Role, Seat, flatten
 from referee.match.model import Players, Series, Vacancy, Venue, Voucher
-from referee.posts import Millis, Part, Person, Role, Seat, flatten
-from referee.setup import Setup
+from referee.match.setup import Setup
 
 LONGEST_MESSAGE = 4000
 

@@ -2,31 +2,31 @@
 
 from attrs import evolve
 
+from referee.api.posts import Post, Role, Seat, Text
 from referee.match import voice
-from referee.match.model import Act, Cause, Finished, Match, Moment, Paused, Ruling, Running
-from referee.posts import Post, Role, Seat, Text
+from referee.match.model import Act, Cause, Finished, Match, Moment, Outcome, Paused, Running
 
 
-def take(match: Match, act: Act, what: Text = ()) -> Ruling:
+def take(match: Match, act: Act, what: Text = ()) -> Outcome:
     """Step the game, and adopt whatever that means for the match. `what` makes it undoable."""
     step = act(match.game)
     used = tuple(sorted({*match.used, *match.game.secrets_used(step.state)}))
     match = evolve(_remember(match, what, step.posts, act), state=step.state, used=used)
     if step.winner is not None:
-        ruling = finish(match, step.winner)
+        outcome = finish(match, step.winner)
     elif match.game.needs_host(step.state):
-        ruling = pause(match, Cause.GAME)
+        outcome = pause(match, Cause.GAME)
     elif step.abandoned:
-        ruling = pause(match, Cause.IDLE)
+        outcome = pause(match, Cause.IDLE)
     elif match.status == Paused(Cause.GAME):
-        ruling = pause(match, Cause.MOVED) if match.vacancies else Ruling(_running(match))
+        outcome = pause(match, Cause.MOVED) if match.vacancies else Outcome(_running(match))
     else:
-        ruling = Ruling(match)
+        outcome = Outcome(match)
     # What a game tells the host is secret, and a host who plays is shown no secrets.
     host = match.neutral_host
     if host and any(post.to is Role.HOST for post in step.posts):
-        ruling = evolve(ruling, match=ruling.match.informing(host))
-    return ruling.after(*(post for post in step.posts if host or post.to is not Role.HOST))
+        outcome = evolve(outcome, match=outcome.match.informing(host))
+    return outcome.after(*(post for post in step.posts if host or post.to is not Role.HOST))
 
 
 def _remember(
@@ -39,12 +39,12 @@ def _remember(
     return evolve(match, past=(*match.past, moment), proposal=None)
 
 
-def start(match: Match) -> Ruling:
-    ruling = take(
+def start(match: Match) -> Outcome:
+    outcome = take(
         evolve(_running(match).forgetting(), fingerprint=match.setup.digest),
         lambda game: game.start(match.state, match.now),
     )
-    return ruling.after(voice.fingerprint(match))
+    return outcome.after(voice.fingerprint(match))
 
 
 def _running(match: Match) -> Match:
@@ -53,21 +53,21 @@ def _running(match: Match) -> Match:
     return evolve(match, status=Running(), vouchers=vouchers, newcomers=())
 
 
-def pause(match: Match, cause: Cause) -> Ruling:
+def pause(match: Match, cause: Cause) -> Outcome:
     return match.saying(voice.paused(match, cause), status=Paused(cause))
 
 
-def resume(match: Match) -> Ruling:
+def resume(match: Match) -> Outcome:
     match = _running(match)
     return match.saying(voice.position(match, "The clock is running again."))
 
 
-def finish(match: Match, winner: Seat | None, how: Text = ()) -> Ruling:
+def finish(match: Match, winner: Seat | None, how: Text = ()) -> Outcome:
     match = evolve(match, status=Finished(winner, match.head), vouchers=())
     return match.saying(*voice.finished(match, winner, how))
 
 
-def end(match: Match, winner: Seat | None, how: Text, what: Text) -> Ruling:
+def end(match: Match, winner: Seat | None, how: Text, what: Text) -> Outcome:
     """Finish by someone's word, which can be undone."""
     posts = finish(match, winner, how).posts
     return finish(_remember(match, what, posts), winner, how)

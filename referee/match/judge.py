@@ -5,6 +5,7 @@ from typing import assert_never
 
 from attrs import evolve
 
+from referee.api.posts import SECOND, Millis, Role
 from referee.match import flow, messages, practice, seating, voice
 from referee.match.events import (
     Computed,
@@ -22,8 +23,7 @@ from referee.match.events import (
     Undeliverable,
     Warned,
 )
-from referee.match.model import NOWHERE, Cause, Finished, Match, Paused, Ready, Ruling
-from referee.posts import SECOND, Millis, Role
+from referee.match.model import NOWHERE, Cause, Finished, Match, Outcome, Paused, Ready
 
 LONGEST_OUTAGE: Millis = 60 * SECOND
 """After a longer one, the players may have left."""
@@ -44,16 +44,16 @@ def blank(opened: Opened) -> Match:
     )
 
 
-def judge(match: Match, event: Event, at: Millis, head: str) -> Ruling:
+def judge(match: Match, event: Event, at: Millis, head: str) -> Outcome:
     """`at` is a match time, no earlier than `match.clock` and no later than the next alarm.
 
     `head` is the hash of this event's entry in the journal.
     """
-    ruling = _rule(evolve(match, clock=at, head=head), event)
-    posts = ruling.posts
+    outcome = _rule(evolve(match, clock=at, head=head), event)
+    posts = outcome.posts
     if computer := match.computer:  # It reads no posts: `Game.mind` tells it what it may know.
         posts = tuple(post for post in posts if post.to is not computer.seat)
-    return ruling.match.saying(*posts, posted=match.posted + len(posts))
+    return outcome.match.saying(*posts, posted=match.posted + len(posts))
 
 
 def next_alarm(match: Match) -> tuple[Millis, Event] | None:
@@ -68,19 +68,19 @@ def _alarms(match: Match) -> Iterator[tuple[Millis, Event]]:
             yield timer.ends - timer.warning, Warned(timer.name)
 
 
-def _rule(match: Match, event: Event) -> Ruling:
+def _rule(match: Match, event: Event) -> Outcome:
     match event:
         case Opened():
             gathering = match.venue.is_chat and not match.computer
             waits = gathering or match.game.lost_at_start(match.state)
-            ruling = match.saying(voice.position(match)) if waits else flow.start(match)
-            return ruling.after(voice.welcome(match))
+            outcome = match.saying(voice.position(match)) if waits else flow.start(match)
+            return outcome.after(voice.welcome(match))
         case Said():
             return messages.hear(match, event)
         case Computed(text):
             return practice.move(match, text)
         case Engaged():
-            return flow.pause(match, Cause.ENGAGED) if match.running else Ruling(match)
+            return flow.pause(match, Cause.ENGAGED) if match.running else Outcome(match)
         case Expired(name):
             return flow.take(match, lambda game: game.expire(match.state, name, match.now))
         case Warned(name):
@@ -91,9 +91,9 @@ def _rule(match: Match, event: Event) -> Ruling:
             return match.saying(voice.position(match, "The referee is back."))
         case Undeliverable(to, cure):
             if match.status == Paused(Cause.UNREACHABLE) and to is Role.PUBLIC:
-                return Ruling(match)
-            ruling = flow.pause(match, Cause.UNREACHABLE) if match.running else Ruling(match)
-            return ruling.after(voice.undeliverable(to, cure))
+                return Outcome(match)
+            outcome = flow.pause(match, Cause.UNREACHABLE) if match.running else Outcome(match)
+            return outcome.after(voice.undeliverable(to, cure))
         case Redeemed():
             return seating.redeem(match, event)
         case Released(vouchers):

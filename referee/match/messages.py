@@ -5,12 +5,12 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.game import Illegal, Played, Refusal, Unreadable
+from referee.api.game import Illegal, Played, Refusal, Unreadable
+from referee.api.posts import Code, Seat, Text
 from referee.match import commands, flow, rulings, seating, voice
 from referee.match.calls import Call
 from referee.match.events import LONGEST_MESSAGE, Said
-from referee.match.model import Finished, Heard, Match, Paused, Ready, Ruling
-from referee.posts import Code, Seat, Text
+from referee.match.model import Finished, Heard, Match, Outcome, Paused, Ready
 
 LOGGED, LOGGED_TEXT = 8, 40
 
@@ -50,7 +50,7 @@ def is_move(match: Match, text: str) -> bool:
         return True
 
 
-def hear(match: Match, said: Said) -> Ruling:
+def hear(match: Match, said: Said) -> Outcome:
     if match.unanswered and said.sender in match.hosts:
         match = evolve(match, unanswered=0)
     if (seat := seating.kept_for(match, said.sender)) is not None:
@@ -62,21 +62,21 @@ def hear(match: Match, said: Said) -> Ruling:
             else hear(seated.match, said).after(*seated.posts)
         )
     try:
-        ruling, reading = _hear(match, said)
+        outcome, reading = _hear(match, said)
     except Refusal as refusal:
-        ruling, reading = match.saying(voice.refused(said, refusal)), "refused"
+        outcome, reading = match.saying(voice.refused(said, refusal)), "refused"
     if said.private or said.sender not in match.people:
-        return ruling
+        return outcome
     heard = Heard(said.sent, said.sender.name, " ".join(said.text.split())[:LOGGED_TEXT], reading)
     late = [voice.straggler(heard)] if said.straggler and reading != "chat" else []
-    return logged(Ruling(ruling.match, (*ruling.posts, *late)), heard)
+    return logged(Outcome(outcome.match, (*outcome.posts, *late)), heard)
 
 
-def logged(ruling: Ruling, heard: Heard) -> Ruling:
-    return ruling.match.saying(*ruling.posts, log=(*ruling.match.log, heard)[-LOGGED:])
+def logged(outcome: Outcome, heard: Heard) -> Outcome:
+    return outcome.match.saying(*outcome.posts, log=(*outcome.match.log, heard)[-LOGGED:])
 
 
-def _hear(match: Match, said: Said) -> tuple[Ruling, str]:
+def _hear(match: Match, said: Said) -> tuple[Outcome, str]:
     """The ruling, and how the message was read."""
     if len(said.text) > LONGEST_MESSAGE:
         raise Unreadable(f"I read messages of up to {LONGEST_MESSAGE:,} characters.")
@@ -91,10 +91,10 @@ def _hear(match: Match, said: Said) -> tuple[Ruling, str]:
         return commands.obey(match, said, call, command), "a command"
     if call:
         raise commands.why_unknown(match, call.name)
-    return Ruling(match), "chat"
+    return Outcome(match), "chat"
 
 
-def _move(match: Match, said: Said, seat: Seat, move: object) -> Ruling:
+def _move(match: Match, said: Said, seat: Seat, move: object) -> Outcome:
     secret = isinstance(move, match.game.secret_moves)
     if secret and not said.private:
         raise Illegal("That is a secret move, so it does not count here. Send it to me privately.")
@@ -104,7 +104,7 @@ def _move(match: Match, said: Said, seat: Seat, move: object) -> Ruling:
     return play(match, Played(seat, move, said.crossed), what)
 
 
-def play(match: Match, played: Played[Any], what: Text = ()) -> Ruling:
+def play(match: Match, played: Played[Any], what: Text = ()) -> Outcome:
     match match.status:
         case Ready():
             return flow.take(match, lambda game: game.play_early(match.state, played), what)

@@ -8,11 +8,11 @@ from typing import Any, Self, TypeAlias
 
 from attrs import evolve, field, frozen
 
-from referee.computer import Computer, Mind
+from referee.api.computer import Computer, Mind
+from referee.api.game import Game, Step, Timer
+from referee.api.posts import Millis, Names, Part, Person, Post, Role, Seat, flatten, replaced
 from referee.errors import RefereeError, quoted
-from referee.game import Game, Step, Timer
-from referee.posts import Millis, Names, Part, Person, Post, Role, Seat, flatten, replaced
-from referee.setup import Setup
+from referee.match.setup import Setup
 
 CONSOLE = "console"
 
@@ -328,12 +328,12 @@ class Match:
             **self.game.view(self.state, self.names, running=self.running),
         }
 
-    def saying(self, *posts: Post, **changes: Any) -> "Ruling":
-        return Ruling(evolve(self, **changes) if changes else self, posts)
+    def saying(self, *posts: Post, **changes: Any) -> "Outcome":
+        return Outcome(evolve(self, **changes) if changes else self, posts)
 
 
 @frozen
-class Ruling:
+class Outcome:
     """The match after an event, and what the referee says about it."""
 
     match: Match

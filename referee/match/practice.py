@@ -2,26 +2,26 @@
 
 from attrs import evolve
 
-from referee.game import Played
+from referee.api.game import Played
 from referee.match import flow, messages, voice
-from referee.match.model import Cause, Heard, Match, Ruling
+from referee.match.model import Cause, Heard, Match, Outcome
 
 MOST_UNANSWERED = 8
 """Left alone in chat, the computer would play on, and post, for hours."""
 
 
-def move(match: Match, text: str) -> Ruling:
+def move(match: Match, text: str) -> Outcome:
     """The room cannot see it type, so the referee repeats what it said.
 
     Its move is undone along with the person's move before it.
     """
     computer = match.computer
     if not (computer and text):
-        return Ruling(match)
+        return Outcome(match)
     if match.venue.is_chat and match.running and match.unanswered >= MOST_UNANSWERED:
         return flow.pause(match, Cause.IDLE)
     match = evolve(match, unanswered=match.unanswered + 1)
     played = Played(computer.seat, match.game.read(match.state, text, match.names))
-    ruling = messages.play(match, played)  # A refusal here is a fault, and pauses the match.
+    outcome = messages.play(match, played)  # A refusal here is a fault, and pauses the match.
     heard = Heard(0, computer.name, text, str(played.move))
-    return messages.logged(ruling, heard).after(voice.computer_said(computer.seat, text))
+    return messages.logged(outcome, heard).after(voice.computer_said(computer.seat, text))

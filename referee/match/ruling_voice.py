@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from referee.match.events import Said
-from referee.match.model import Match, Moment
-from referee.posts import (
+from referee.api.posts import (
     Bold,
     Code,
     Mention,
@@ -21,6 +19,8 @@ from referee.posts import (
     joined,
     lines,
 )
+from referee.match.events import Said
+from referee.match.model import Match, Moment
 
 MOST_LISTED = 12
 

@@ -8,30 +8,30 @@ from typing import Any
 
 from attrs import evolve
 
-from referee import settings
+from referee.api import settings
+from referee.api.game import Game, Illegal, Refusal, Unreadable
+from referee.api.posts import Code, Person, Post, Seat, replaced
 from referee.errors import RefereeError, quoted
-from referee.game import Game, Illegal, Refusal, Unreadable
 from referee.match import flow, ruling_voice, seating, voice
 from referee.match.calls import Call
 from referee.match.events import Said
-from referee.match.model import Cause, Match, Moment, Paused, Ready, Ruling, Vacancy
-from referee.posts import Code, Person, Post, Seat, replaced
+from referee.match.model import Cause, Match, Moment, Outcome, Paused, Ready, Vacancy
 
 CHALLENGES = 2
 MOST_COHOSTS = 5
 
 
-def winner(match: Match, said: Said, call: Call) -> Ruling:
+def winner(match: Match, said: Said, call: Call) -> Outcome:
     seat = _player(match, call.argument, "!winner {}")
     return flow.end(match, seat, "The host has ruled.", ("the ruling that ", seat, " wins"))
 
 
-def abort(match: Match, said: Said, call: Call) -> Ruling:
+def abort(match: Match, said: Said, call: Call) -> Outcome:
     must_stand_alone(call)
     return flow.end(match, None, "The host has called the match off.", "calling the match off")
 
 
-def tell_game(match: Match, said: Said, call: Call) -> Ruling:
+def tell_game(match: Match, said: Said, call: Call) -> Outcome:
     """`!score`, `!spot`, `!time`, `!skip` and whatever else the game takes from its host."""
     if isinstance(match.status, Ready):
         raise Illegal(voice.NOT_STARTED)
@@ -42,7 +42,7 @@ def tell_game(match: Match, said: Said, call: Call) -> Ruling:
     )
 
 
-def undo(match: Match, said: Said, call: Call) -> Ruling:
+def undo(match: Match, said: Said, call: Call) -> Outcome:
     must_stand_alone(call)
     if match.revealed:
         raise Illegal("The secrets have been revealed, so the match cannot be reopened.")
@@ -65,7 +65,7 @@ def undo(match: Match, said: Said, call: Call) -> Ruling:
     return match.saying(ruling_voice.undone(moment.what, seen), voice.position(match))
 
 
-def sub(match: Match, said: Said, call: Call) -> Ruling:
+def sub(match: Match, said: Said, call: Call) -> Outcome:
     new, rest = _newcomer(match, said, call, "!sub @old @new")
     seat = _player(match, rest, "!sub {} @new")
     if new in match.players:
@@ -76,11 +76,11 @@ def sub(match: Match, said: Said, call: Call) -> Ruling:
     if isinstance(new, Person):
         match = seating.sit(match, seat, new).match
     theirs = [post for post in match.game.handouts(match.state) if post.to is seat]
-    ruling = flow.pause(match, Cause.HOST) if match.running else Ruling(match)
-    return ruling.after(news, *theirs)
+    outcome = flow.pause(match, Cause.HOST) if match.running else Outcome(match)
+    return outcome.after(news, *theirs)
 
 
-def cohost(match: Match, said: Said, call: Call) -> Ruling:
+def cohost(match: Match, said: Said, call: Call) -> Outcome:
     person, rest = _newcomer(match, said, call, "!cohost @name")
     if rest or isinstance(person, Vacancy):
         raise Unreadable("Mention one person who has spoken here: ", Code("!cohost @name"), ".")
@@ -91,7 +91,7 @@ def cohost(match: Match, said: Said, call: Call) -> Ruling:
     return match.saying(ruling_voice.cohost(person), cohosts=(*match.cohosts, person))
 
 
-def challenge(match: Match, said: Said, call: Call) -> Ruling:
+def challenge(match: Match, said: Said, call: Call) -> Outcome:
     seat = Seat(match.players.index(said.sender))
     if not match.running:
         raise Illegal("The clock is not running, so just tell the host.")
@@ -106,7 +106,7 @@ def challenge(match: Match, said: Said, call: Call) -> Ruling:
     )
 
 
-def reveal(match: Match, said: Said, call: Call) -> Ruling:
+def reveal(match: Match, said: Said, call: Call) -> Outcome:
     must_stand_alone(call)
     if not match.finished or not match.fingerprint:
         raise Illegal("The secrets can be revealed once the match has been played to its end.")
@@ -128,7 +128,7 @@ def prepare_fix(match: Match, said: Said, call: Call) -> Said:
         return evolve(said, unrecorded=str(error))
 
 
-def fix(match: Match, said: Said, call: Call) -> Ruling:
+def fix(match: Match, said: Said, call: Call) -> Outcome:
     if said.sender in match.players:
         raise Illegal(
             "A host who plays sees no secrets. Name someone else with ", Code("!cohost"), "."

@@ -4,8 +4,9 @@ import re
 
 from attrs import evolve
 
-from referee.computer import Computer
-from referee.game import Illegal
+from referee.api.computer import Computer
+from referee.api.game import Illegal
+from referee.api.posts import SECOND, Code, Millis, Person, Role, Seat, replaced
 from referee.match import voice
 from referee.match.events import Redeemed, Rehoused
 from referee.match.model import (
@@ -13,16 +14,15 @@ from referee.match.model import (
     Cause,
     Match,
     Newcomer,
+    Outcome,
     Paused,
     Players,
-    Ruling,
     Running,
     Vacancy,
     Venue,
     Voucher,
     new_id,
 )
-from referee.posts import SECOND, Code, Millis, Person, Role, Seat, replaced
 
 CODE = re.compile("-".join([f"[{ALPHABET}]{{4}}"] * 3), re.IGNORECASE)
 CODE_LIFE: Millis = 30 * 60 * SECOND
@@ -48,7 +48,7 @@ def kept_for(match: Match, person: Person) -> Seat | None:
     return None if person in (*match.players, *match.informed) else next(kept, None)
 
 
-def take_open_seat(match: Match, person: Person) -> Ruling:
+def take_open_seat(match: Match, person: Person) -> Outcome:
     if person in match.players:
         return match.saying(voice.seated(match, Seat(match.players.index(person))))
     must_not_know_secrets(match, person)
@@ -67,7 +67,7 @@ def must_not_know_secrets(match: Match, person: Person | Vacancy) -> None:
         raise Illegal(f"{person.name} has seen this match's secrets, and cannot play in it.")
 
 
-def sit(match: Match, seat: Seat, person: Person) -> Ruling:
+def sit(match: Match, seat: Seat, person: Person) -> Outcome:
     if person.name.casefold() == match.names[seat.other].casefold():
         person = evolve(person, name=f"{person.name} {seat + 1}")
     match = evolve(match, players=replaced(match.players, seat, person))
@@ -86,10 +86,10 @@ def offer(match: Match, vouchers: tuple[Voucher, ...]) -> Match:
     return evolve(match, status=status, vouchers=vouchers, newcomers=())
 
 
-def redeem(match: Match, event: Redeemed) -> Ruling:
+def redeem(match: Match, event: Redeemed) -> Outcome:
     voucher = next((v for v in match.vouchers if v.code == event.code), None)
     if voucher is None:
-        return Ruling(match)
+        return Outcome(match)
     match = evolve(match, vouchers=tuple(v for v in match.vouchers if v != voucher))
     if voucher.grants is Role.PUZZLES:
         return move_puzzles(match, event.where.room)
@@ -106,14 +106,14 @@ def awaits_claim(match: Match) -> bool:
     return any(voucher.grants is Role.HOST for voucher in match.vouchers)
 
 
-def move_puzzles(match: Match, address: str | None) -> Ruling:
+def move_puzzles(match: Match, address: str | None) -> Outcome:
     address = None if address == match.venue.room else address
     match = evolve(match, venue=evolve(match.venue, puzzles=address))
     puzzles = (post for post in match.game.handouts(match.state) if post.to is Role.PUZZLES)
     return match.saying(*voice.puzzles_moved(match), *puzzles)
 
 
-def _claim(match: Match, host: Person, venue: Venue) -> Ruling:
+def _claim(match: Match, host: Person, venue: Venue) -> Outcome:
     players: Players = Vacancy(match.names[0], by_code=True), Vacancy(match.names[1], by_code=True)
     if computer := match.computer:
         players = against(computer, host)
@@ -129,7 +129,7 @@ def _claim(match: Match, host: Person, venue: Venue) -> Ruling:
     return _show(match)
 
 
-def rehouse(match: Match, event: Rehoused) -> Ruling:
+def rehouse(match: Match, event: Rehoused) -> Outcome:
     if event.venue.platform == match.venue.platform:
         return match.saying(venue=event.venue)
     moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
@@ -143,6 +143,6 @@ def _arrive(match: Match, venue: Venue) -> Match:
     return evolve(match, venue=venue, setup=setup, cohosts=cohosts, proposal=None)
 
 
-def _show(match: Match) -> Ruling:
+def _show(match: Match) -> Outcome:
     handouts = match.game.handouts(match.state)
     return match.saying(voice.arrival(match), *handouts, voice.position(match))

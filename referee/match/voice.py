@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from difflib import get_close_matches
 
-from referee.game import Refusal, Timer
-from referee.match.events import Said
-from referee.match.model import Cause, Finished, Heard, Match, Paused, Ready, Vacancy, Voucher
-from referee.posts import (
+from referee.api.game import Refusal, Timer
+from referee.api.posts import (
     Bold,
     Code,
     Mention,
@@ -21,6 +19,8 @@ from referee.posts import (
     joined,
     lines,
 )
+from referee.match.events import Said
+from referee.match.model import Cause, Finished, Heard, Match, Paused, Ready, Vacancy, Voucher
 
 OVER = "The match is over."
 NOT_STARTED = "The match has not started yet."

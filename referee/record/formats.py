@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from referee.channels import drawn, plain
-from referee.posts import clock_face
+from referee.api.posts import clock_face, plain
+from referee.ports.channels import drawn
 from referee.record.transcript import Scene, Transcript
 
 FORMAT = 1

@@ -18,8 +18,7 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 from PIL import Image
 
-from referee.channels import Shown
-from referee.posts import SECOND, Block, Millis, Picture, Table, clock_face
+from referee.api.posts import SECOND, Block, Millis, Picture, Shown, Table, clock_face
 from referee.record.transcript import Transcript
 
 _UNSEEN = re.compile(

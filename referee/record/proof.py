@@ -11,18 +11,18 @@ from typing import Any
 
 from attrs import asdict
 
-from referee import snapshot
-from referee.codec import converter, dumps
 from referee.errors import RefereeError
-from referee.journal import Entry, Head
+from referee.format import snapshot
+from referee.format.codec import converter, dumps
+from referee.format.journal import Entry, Head
+from referee.format.stored import StoredMatch
 from referee.match import judge
 from referee.match.events import Event, Expired, Faulted, Warned
-from referee.match.model import Finished, Match, Ruling
+from referee.match.model import Finished, Match, Outcome
+from referee.match.sealing import seal_of
+from referee.match.setup import Setup, disclosed
 from referee.record import formats, replay
 from referee.record.transcript import Transcript
-from referee.sealing import seal_of
-from referee.setup import Setup, disclosed
-from referee.store import Record
 
 
 class Mismatch(RefereeError):
@@ -30,7 +30,7 @@ class Mismatch(RefereeError):
         super().__init__(f"NOT CONFIRMED. {difference}")
 
 
-def document(record: Record) -> dict[str, Any]:
+def document(record: StoredMatch) -> dict[str, Any]:
     """The record as JSON values. Until the reveal it holds only what the room saw."""
     match = snapshot.check(record)
     if not match.revealed or not isinstance(match.status, Finished):
@@ -48,8 +48,8 @@ def document(record: Record) -> dict[str, Any]:
     return {**formats.as_data(_rebuild(proof)), "proof": proof}
 
 
-def _seals_in_play(steps: Iterable[tuple[Entry, Event, Ruling]]) -> set[str]:
-    matches = (ruling.match for *_, ruling in steps)
+def _seals_in_play(steps: Iterable[tuple[Entry, Event, Outcome]]) -> set[str]:
+    matches = (outcome.match for *_, outcome in steps)
     return {match.setup.seals[place] for match in matches for place in match.used}
 
 
@@ -118,11 +118,11 @@ def _chained(journal: list[Any]) -> Iterator[Entry]:
 
 
 def _lawful(
-    steps: Iterable[tuple[Entry, Event, Ruling]], opened: set[str]
-) -> Iterator[tuple[Entry, Event, Ruling]]:
+    steps: Iterable[tuple[Entry, Event, Outcome]], opened: set[str]
+) -> Iterator[tuple[Entry, Event, Outcome]]:
     """A journal can be whole and still wrong, if a timer in it fired early, late or not at all."""
     before: Match | None = None
-    for entry, event, ruling in steps:
+    for entry, event, outcome in steps:
         alarm = before and judge.next_alarm(before)
         if isinstance(event, Expired | Warned):
             on_time = alarm == (entry.at, event)
@@ -130,12 +130,12 @@ def _lawful(
             on_time = not alarm or entry.at < alarm[0] + isinstance(event, Faulted)
         if not on_time or (before and entry.at < before.clock):
             raise Mismatch(f"At entry {entry.number}, the timers do not follow the rules.")
-        before = ruling.match
+        before = outcome.match
         if any(before.setup.seals[place] not in opened for place in before.used):
             raise Mismatch(
                 f"Entry {entry.number} depends on a secret that the record keeps sealed."
             )
-        yield entry, event, ruling
+        yield entry, event, outcome
 
 
 def _compare(given: dict[str, Any], true: dict[str, Any]) -> None:

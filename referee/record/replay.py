@@ -3,35 +3,34 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from referee import snapshot
-from referee.channels import Shown
-from referee.delivery.letters import shown, written
-from referee.journal import Entry
+from referee.api.posts import Role, Shown, Text, flatten, joined
+from referee.format import snapshot
+from referee.format.journal import Entry
+from referee.format.stored import StoredMatch
 from referee.match import commands
 from referee.match.calls import Call, Who
 from referee.match.events import Event, Redeemed, Rehoused, Said
-from referee.match.model import Finished, Match, Ruling
-from referee.posts import Role, Text, flatten, joined
+from referee.match.model import Finished, Match, Outcome
+from referee.match.naming import shown, written
 from referee.record.transcript import Notice, Scene, Speech, Transcript
-from referee.store import Record
 
 
-def transcript(record: Record) -> Transcript:
+def transcript(record: StoredMatch) -> Transcript:
     match = snapshot.check(record)
     return tell(snapshot.stored_steps(record), revealed=match.revealed)[0]
 
 
 def tell(
-    steps: Iterable[tuple[Entry, Event, Ruling]], *, revealed: bool
+    steps: Iterable[tuple[Entry, Event, Outcome]], *, revealed: bool
 ) -> tuple[Transcript, Match]:
     scenes = []
     versions: dict[int, dict[str, Text]] = defaultdict(dict)
-    for entry, event, ruling in steps:
-        match = ruling.match
+    for entry, event, outcome in steps:
+        match = outcome.match
         for place in match.used if revealed else ():
             if (seal := match.setup.seals[place]) not in versions[place]:
                 versions[place][seal] = match.game.disclose(place)
-        scene = _scene(entry, event, ruling)
+        scene = _scene(entry, event, outcome)
         if scene.said or scene.notices:
             scenes.append(scene)
     histories = (
@@ -53,9 +52,9 @@ def tell(
     ), match
 
 
-def _scene(entry: Entry, event: Event, ruling: Ruling) -> Scene:
-    match = ruling.match
-    public = [post for post in ruling.posts if post.to in (Role.PUBLIC, Role.PUZZLES)]
+def _scene(entry: Entry, event: Event, outcome: Outcome) -> Scene:
+    match = outcome.match
+    public = [post for post in outcome.posts if post.to in (Role.PUBLIC, Role.PUZZLES)]
     aloud = isinstance(event, Said) and not event.private
     return Scene(
         entry=entry.number,
@@ -63,14 +62,14 @@ def _scene(entry: Entry, event: Event, ruling: Ruling) -> Scene:
         wall=entry.wall,
         said=Speech(event.sender.name, event.text) if isinstance(event, Said) and aloud else None,
         notices=tuple(Notice(str(p.to), p.kind, _shown(match, p.parts)) for p in public),
-        intervention=_is_intervention(event, ruling),
+        intervention=_is_intervention(event, outcome),
         headline=written(match, match.game.headline(match.state)),
         view=match.view(entry.at),
     )
 
 
-def _is_intervention(event: Event, ruling: Ruling) -> bool:
-    match, kinds = ruling.match, {post.kind for post in ruling.posts}
+def _is_intervention(event: Event, outcome: Outcome) -> bool:
+    match, kinds = outcome.match, {post.kind for post in outcome.posts}
     if isinstance(event, Redeemed | Rehoused):
         return bool(match.fingerprint and kinds & {"welcome", "seated"})
     call = Call.read(event.text) if isinstance(event, Said) else None

@@ -5,8 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.channels import Shown
-from referee.posts import Millis, Names, Picture
+from referee.api.posts import Millis, Names, Picture, Shown
 
 
 @frozen

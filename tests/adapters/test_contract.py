@@ -14,8 +14,8 @@ from PIL import Image
 
 from adapters.console.platform import Console
 from adapters.console.streams import JsonScreen
-from referee.channels import Attachment, Letter, Never, TooLarge, Trouble, TryLater, Unknown
-from referee.posts import Block, Bold, Code, Person, Picture, Table
+from referee.api.posts import Block, Bold, Code, Person, Picture, Table
+from referee.ports.channels import Attachment, Letter, Never, TooLarge, Trouble, TryLater, Unknown
 from tests.bench import Bench, sign
 from tests.fakes.discord import FakeDiscord
 from tests.fakes.platform import Fault, Seen

@@ -12,12 +12,12 @@ from attrs import evolve
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from adapters import reconnecting
 from adapters.discord import from_env, gateway, marks, outgoing
 from adapters.discord.conversations import Conversation
-from referee import reconnecting
-from referee.channels import Attachment, Never, TryLater, Unknown, plain
+from referee.api.posts import Block, Bold, Code, Person, Picture, plain
 from referee.errors import RefereeError
-from referee.posts import Block, Bold, Code, Person, Picture
+from referee.ports.channels import Attachment, Never, TryLater, Unknown
 from tests.adapters.test_contract import Ear, connected, letter, listening
 from tests.fakes.discord import ATTACH, BOT, HISTORY, IN_THREADS, ROLE, SEND, FakeDiscord
 from tests.fakes.platform import Fault

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from referee import snapshot
+from referee.format import snapshot
 from referee.games.biggest_brain.solver import Solver
 from storage import open_store
 from tests.command import PROGRAM, SIGN, Referee

@@ -10,9 +10,9 @@ import pytest
 
 from adapters.slack import conversations, events, from_env, names
 from adapters.slack.api import EVENTS, SCOPES
-from referee.channels import Letter, Never, TryLater, Unknown
+from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.posts import Block, Bold, Code, Person, Picture, Table
+from referee.ports.channels import Letter, Never, TryLater, Unknown
 from tests.fakes.platform import PATIENCE, Fault, Seen
 from tests.fakes.slack import BOT, FakeSlack
 

@@ -12,9 +12,9 @@ from attrs import astuple
 from PIL import Image
 
 from adapters.telegram import from_env, polling
-from referee.channels import Letter, Never, TryLater, Unknown
+from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.posts import Block, Bold, Code, Person, Picture, Table
+from referee.ports.channels import Letter, Never, TryLater, Unknown
 from tests.fakes.platform import Fault, Seen
 from tests.fakes.telegram import BOT, FakeTelegram, covered
 

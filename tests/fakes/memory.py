@@ -8,7 +8,8 @@ import anyio
 from anyio.lowlevel import checkpoint
 from attrs import evolve
 
-from referee.channels import (
+from referee.api.posts import Person
+from referee.ports.channels import (
     ChatPlatform,
     Incoming,
     Limits,
@@ -18,8 +19,7 @@ from referee.channels import (
     RemoteFile,
     Unknown,
 )
-from referee.posts import Person
-from referee.scheduler import VirtualClock
+from referee.ports.scheduler import VirtualClock
 
 EPOCH = 1_800_000_000_000
 

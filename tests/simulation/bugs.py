@@ -2,15 +2,16 @@
 
 from attrs import evolve
 
-from referee.channels import Letter, Outgoing
+from referee.api.posts import Role, Seat
 from referee.chat.inbox import Inbox
 from referee.chat.server import Station
-from referee.codec import converter
-from referee.delivery import courier
-from referee.delivery.lane import Lane
+from referee.format.codec import converter
+from referee.format.stored import Outgoing
 from referee.games.mystery_sign import notation
-from referee.posts import Role, Seat
-from referee.runner import Runner
+from referee.ports.channels import Letter
+from referee.runtime.delivery import courier
+from referee.runtime.delivery.lane import Lane
+from referee.runtime.runner import Runner
 from storage.sqlite import SqliteStore
 
 BUGS = {}

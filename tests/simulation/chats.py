@@ -8,7 +8,8 @@ from math import inf
 import anyio
 from attrs import evolve
 
-from referee.channels import (
+from referee.api.posts import Person
+from referee.ports.channels import (
     ChatPlatform,
     Incoming,
     Limits,
@@ -17,7 +18,6 @@ from referee.channels import (
     TryLater,
     Unknown,
 )
-from referee.posts import Person
 from tests.simulation.evidence import Message, Sighting
 from tests.simulation.virtual import EPOCH
 

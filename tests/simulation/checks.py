@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from math import inf
 
-from referee import snapshot
-from referee.posts import Need, Role, Seat
+from referee.api.posts import Need, Role, Seat
+from referee.format import snapshot
 from tests.simulation.timers import timers
 
 

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from attrs import frozen
 
-from referee import snapshot
+from referee.api.posts import Person, Role
+from referee.format import snapshot
 from referee.match.events import Said
 from referee.match.model import Match
-from referee.posts import Person, Role
 
 
 @frozen(eq=False)
@@ -29,9 +29,9 @@ class History:
     def __init__(self, record, evidence, when):
         """`when` turns the wall time of a journal entry into true time."""
         self.record, self.id, self.steps = record, record.summary.id, []
-        for entry, event, ruling in snapshot.stored_steps(record):
-            before = self.steps[-1].match if self.steps else ruling.match
-            step = Step(when(entry.wall), entry.at, event, before, ruling.match, ruling.posts)
+        for entry, event, outcome in snapshot.stored_steps(record):
+            before = self.steps[-1].match if self.steps else outcome.match
+            step = Step(when(entry.wall), entry.at, event, before, outcome.match, outcome.posts)
             self.steps.append(step)
         self.final = self.steps[-1].match
         self.chats = defaultdict(set)

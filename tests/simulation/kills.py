@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from referee import snapshot
+from referee.api.posts import Bold, Code
+from referee.format import snapshot
 from referee.match.events import Expired, Recovered
-from referee.posts import Bold, Code
 from storage.sqlite import SqliteStore
 from tests.command import PROGRAM, Referee
 from tests.fakes import slack

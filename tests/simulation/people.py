@@ -4,7 +4,7 @@ import asyncio
 import re
 from random import Random
 
-from referee import snapshot
+from referee.format import snapshot
 
 TALK = (
     "good luck",

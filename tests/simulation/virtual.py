@@ -10,11 +10,11 @@ import anyio
 import pytest
 from attrs import evolve
 
-from referee.game import Files
+from referee.api.game import Files
 from referee.games.biggest_brain import BiggestBrain
 from referee.games.biggest_brain.settings import Settings
 from referee.games.mystery_sign import library
-from referee.scheduler import RealClock
+from referee.ports.scheduler import RealClock
 
 EPOCH = 1_800_000_000_000
 HOUR = 3_600_000

@@ -10,7 +10,7 @@ from random import Random
 import anyio
 
 from referee.chat.server import serving
-from referee.store import StoreError
+from referee.ports.store import StoreError
 from storage.sqlite import SqliteStore
 from tests.simulation.chats import Slack, Telegram
 from tests.simulation.evidence import Evidence

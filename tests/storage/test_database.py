@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from referee.store import StoreError
+from referee.ports.store import StoreError
 from storage.database import Mode
 from storage.sqlite import Sqlite, SqliteStore
 from tests.bench import Bench, sign

@@ -5,7 +5,7 @@ import sys
 import psycopg
 import pytest
 
-from referee.store import Beat, Deposed, StoreError
+from referee.ports.store import Beat, Deposed, StoreError
 from storage import open_store
 from tests.bench import Bench, sign
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from referee import snapshot
-from referee.store import Host
+from referee.format import snapshot
+from referee.ports.store import Host
 from storage import open_store
 
 FIRST = Path(__file__).parents[1] / "data/format-1"

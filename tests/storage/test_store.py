@@ -4,18 +4,18 @@ import pytest
 from attrs import evolve
 
 from referee.content.files import Upload
-from referee.journal import Head
-from referee.scheduler import Stopwatch
-from referee.store import (
+from referee.format.journal import Head
+from referee.format.stored import Summary
+from referee.ports.scheduler import Stopwatch
+from referee.ports.store import (
     Beat,
     Change,
     Host,
+    PackSummary,
     Progress,
     Receipt,
     Served,
-    Shelved,
     StoreError,
-    Summary,
 )
 from storage import open_store
 
@@ -118,7 +118,7 @@ def test_a_pack_is_kept_with_its_pictures_for_one_host_alone(connect):
         assert (store.packs(other), store.pack(other, "final")) == ([], None)
         store.forget_pack(other, "final")
     assert connect().pack(ann, "final") == Upload("f.csv", b"\0\xff", {"A": b"a", "B": b"b"})
-    assert store.packs(ann) == [Shelved("final", "game", 2, {"A": 1, "B": 1})]
+    assert store.packs(ann) == [PackSummary("final", "game", 2, {"A": 1, "B": 1})]
     assert store.shelf_size() == 4
     store.forget_pack(ann, "final")
     assert store.shelf_size() == 0
@@ -128,7 +128,7 @@ def test_a_pack_that_is_kept_again_is_replaced_whole_and_comes_first(connect):
     store, ann = connect(), Host("slack", "ann")
     for name, pictures in (("b", {"A": b"a"}), ("a", {}), ("c", {}), ("b", {})):
         store.keep_pack(ann, name, "game", Upload("f.csv", b"x", pictures))
-    assert store.packs(ann) == [Shelved(name, "game", 1, {}) for name in "bca"]
+    assert store.packs(ann) == [PackSummary(name, "game", 1, {}) for name in "bca"]
 
 
 def test_a_platform_has_one_server_which_claims_its_unfinished_matches(connect):

@@ -5,13 +5,15 @@ even rows and odd columns, and blue joins row 0 to row 10. A spot is known by it
 order, and a line on it joins the two dots of that colour on either side.
 """
 
+import json
 from collections import deque
 from collections.abc import Collection
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
+import cattrs
 from attrs import frozen
 
-from referee.posts import Seat
+from referee.api.posts import Seat
 
 Point: TypeAlias = tuple[int, int]
 """Row and column."""
@@ -34,6 +36,14 @@ class Position:
     newest: int | None = None
     path: tuple[int, ...] = ()
     """The spots of the winning path."""
+
+    def dump(self) -> str:
+        """As the source of a `Picture`, which is stored with its post."""
+        return json.dumps(cattrs.unstructure(self))
+
+    @classmethod
+    def load(cls, source: str) -> Self:
+        return cattrs.structure(json.loads(source), cls)
 
 
 def is_sideways(spot: int) -> bool:

@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
+from referee.api.posts import Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.board import COLOURS, POINTS, SIZE, SPOTS, Position
-from referee.posts import Seat
 
 INKS = ("●━┃█", "□═║▒")
 """The characters that only red uses, and only blue: dot, line across, line down, winning line."""

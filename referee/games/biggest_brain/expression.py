@@ -12,10 +12,10 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from referee.api.game import Illegal, Unreadable
+from referee.api.posts import Code
 from referee.errors import quoted
-from referee.game import Illegal, Unreadable
 from referee.games.biggest_brain.settings import LETTERS
-from referee.posts import Code
 
 FEWEST_LETTERS, MOST_LETTERS = 2, 5
 LONGEST = 100

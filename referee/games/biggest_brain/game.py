@@ -6,17 +6,18 @@ from typing import Any, Self
 
 from attrs import evolve, frozen
 
-from referee.codec import converter
-from referee.computer import Computer, Mind
+from referee.api.computer import Computer, Mind
+from referee.api.game import Files, Game, Played, Report, Step, Timer
+from referee.api.posts import Millis, Names, Post, Seat, Text
+from referee.api.settings import extra_time
 from referee.content.files import Upload
-from referee.game import Files, Game, Played, Report, Step, Timer
 from referee.games.biggest_brain import (
     builder,
-    card,
     items,
     notation,
     pack,
     report,
+    rulebook,
     rules,
     rulings,
     voice,
@@ -28,8 +29,6 @@ from referee.games.biggest_brain.model import Script, State
 from referee.games.biggest_brain.notation import Move
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.settings import LETTERS, RULE_SETS, Settings
-from referee.posts import Millis, Names, Post, Seat, Text
-from referee.settings import extra_time
 
 SAMPLE = Puzzle(
     "A shelf holds three books, and each has pages numbered 1 to 120. "
@@ -158,10 +157,10 @@ class BiggestBrain(Script, Game[State, Move]):
         return voice.board_picture(self, state)
 
     def rules(self) -> Text:
-        return card.rules(self)
+        return rulebook.rules(self)
 
     def how_to_play(self) -> Text:
-        return card.how_to_play(self.settings)
+        return rulebook.how_to_play(self.settings)
 
     def draw(self, source: str, names: Names) -> bytes:
         """The source is a puzzle's letter, `sample`, or a `Position` as JSON."""
@@ -170,7 +169,7 @@ class BiggestBrain(Script, Game[State, Move]):
         if source.isalpha():
             puzzle = self.puzzle(source)
             return puzzle.image or sketch.draw(puzzle.sketch)
-        return picture.draw(converter.loads(source, Position), names)
+        return picture.draw(Position.load(source), names)
 
     def private_roles(self) -> Sequence[Seat]:
         return tuple(Seat)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 
 from attrs import frozen
 
-from referee.game import Ambiguous, Unreadable
+from referee.api.game import Ambiguous, Unreadable
+from referee.api.posts import Code, Names, Seat
 from referee.games.biggest_brain.labels import LABEL, label_of
 from referee.games.biggest_brain.settings import Item
-from referee.posts import Code, Names, Seat
 
 EXAMPLES = {
     Item.VARY: "vary 17",

@@ -2,7 +2,8 @@
 
 from attrs import evolve
 
-from referee.game import Step
+from referee.api.game import Step
+from referee.api.posts import Millis, Seat, replaced
 from referee.games.biggest_brain import board, voice
 from referee.games.biggest_brain.item_notation import Use
 from referee.games.biggest_brain.labels import VARY_MARKS
@@ -10,7 +11,6 @@ from referee.games.biggest_brain.model import Script, State
 from referee.games.biggest_brain.rules import Result, open_spot
 from referee.games.biggest_brain.settings import LETTERS, Item
 from referee.games.biggest_brain.voice import Refuse
-from referee.posts import Millis, Seat, replaced
 
 
 def use(script: Script, state: State, seat: Seat, move: Use, now: Millis) -> Result:

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from attrs import frozen
 
+from referee.api.posts import Millis, Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.expression import parse, value
 from referee.games.biggest_brain.labels import VARY_MARKS
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.settings import LETTERS, Item, Settings
-from referee.posts import Millis, Seat
 
 Hand: TypeAlias = tuple[Item, ...]
 

@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from referee.game import Ambiguous, Unreadable
+from referee.api.game import Ambiguous, Unreadable
+from referee.api.keyboard import tidy, unwrap
+from referee.api.posts import Code, Names
 from referee.games.biggest_brain import expression, item_notation
 from referee.games.biggest_brain.item_notation import Use
 from referee.games.biggest_brain.labels import LABEL, label_of
 from referee.games.biggest_brain.settings import Item
-from referee.keyboard import tidy, unwrap
-from referee.posts import Code, Names
 
 
 @frozen

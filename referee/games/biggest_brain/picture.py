@@ -8,10 +8,10 @@ import unicodedata
 
 from attrs import frozen
 
+from referee.api.posts import Names, Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.board import BLUE, RED, SIZE, Point, Position
 from referee.games.biggest_brain.canvas import INK, PAPER, WHITE, XY, Canvas, lettered
-from referee.posts import Names, Seat
 
 
 @frozen

@@ -1,14 +1,14 @@
 """What a host is shown of a pack: the answers, how each spot can be reached, and trials."""
 
+from referee.api.game import Refusal, Report
+from referee.api.keyboard import tidy
+from referee.api.posts import Code, Seat, Table
 from referee.errors import RefereeError
-from referee.game import Refusal, Report
 from referee.games.biggest_brain import board, expression
 from referee.games.biggest_brain.model import Script
 from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.settings import LETTERS, Item
 from referee.games.biggest_brain.solver import Found, Solver
-from referee.keyboard import tidy
-from referee.posts import Code, Seat, Table
 
 OPENING = 24
 """How much of a puzzle fits beside its answer on a phone."""

@@ -4,14 +4,14 @@ from typing import TypeAlias
 
 from attrs import evolve
 
-from referee.game import Step, Timer
+from referee.api.game import Step, Timer
+from referee.api.posts import Millis, Post, Seat, replaced
 from referee.games.biggest_brain import board, voice
 from referee.games.biggest_brain.labels import number_of
 from referee.games.biggest_brain.model import Hand, Line, Script, State, Waiting
 from referee.games.biggest_brain.notation import Try
 from referee.games.biggest_brain.settings import LETTERS
 from referee.games.biggest_brain.voice import Refuse
-from referee.posts import Millis, Post, Seat, replaced
 
 Result: TypeAlias = Step[State]
 

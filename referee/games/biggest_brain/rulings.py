@@ -4,8 +4,10 @@ import re
 
 from attrs import evolve
 
+from referee.api.game import Illegal, Step, Unreadable
+from referee.api.posts import Block, Bold, Code, Millis, Names, Post, Text, duration, lines
+from referee.api.settings import or_none, player
 from referee.content import numbers
-from referee.game import Illegal, Step, Unreadable
 from referee.games.biggest_brain import voice
 from referee.games.biggest_brain.labels import LABEL, label_of
 from referee.games.biggest_brain.model import Line, Script, State, Waiting
@@ -13,8 +15,6 @@ from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.rules import Result, after_line
 from referee.games.biggest_brain.settings import LETTERS
 from referee.games.biggest_brain.voice import Refuse
-from referee.posts import Block, Bold, Code, Millis, Names, Post, Text, duration, lines
-from referee.settings import or_none, player
 
 
 def spot(script: Script, state: State, argument: str, names: Names, now: Millis) -> Result:

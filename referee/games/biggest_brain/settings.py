@@ -4,8 +4,8 @@ from enum import StrEnum
 
 from attrs import frozen
 
-from referee.posts import SECOND, Millis
-from referee.settings import for_each_player, one_of, seconds, setting, several, whole, words
+from referee.api.posts import SECOND, Millis
+from referee.api.settings import for_each_player, one_of, seconds, setting, several, whole, words
 
 LETTERS = "ABCDEFGHIJKLMNOPQRST"
 LARGEST_SPOT = 999_999

@@ -3,13 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from referee.codec import converter
-from referee.game import Ambiguous, Illegal
-from referee.games.biggest_brain import diagram
-from referee.games.biggest_brain.labels import VARY_MARKS
-from referee.games.biggest_brain.model import Script, State, Waiting
-from referee.games.biggest_brain.settings import LETTERS, Item
-from referee.posts import (
+from referee.api.game import Ambiguous, Illegal
+from referee.api.posts import (
     Block,
     Bold,
     Code,
@@ -27,13 +22,17 @@ from referee.posts import (
     joined,
     lines,
 )
+from referee.games.biggest_brain import diagram
+from referee.games.biggest_brain.labels import VARY_MARKS
+from referee.games.biggest_brain.model import Script, State, Waiting
+from referee.games.biggest_brain.settings import LETTERS, Item
 
 SIDES = ("Red, left to right", "Blue, top to bottom")
 
 
 def board_picture(script: Script, state: State) -> Picture:
     shown = script.layout(state)
-    return Picture(converter.dumps(shown), diagram.alt(shown), diagram.text(shown), diagram.INKS)
+    return Picture(shown.dump(), diagram.alt(shown), diagram.text(shown), diagram.INKS)
 
 
 def puzzle_text(script: Script, letter: str) -> Text:

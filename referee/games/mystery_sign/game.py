@@ -6,16 +6,17 @@ from typing import Any, Self
 
 from attrs import astuple, evolve, frozen
 
-from referee.computer import Computer, Mind
+from referee.api.computer import Computer, Mind
+from referee.api.game import Files, Game, Played, Report, Step, Timer
+from referee.api.posts import Millis, Names, Role, Seat, Text
 from referee.content.files import Upload
 from referee.errors import RefereeError
-from referee.game import Files, Game, Played, Report, Step, Timer
 from referee.games.mystery_sign import (
-    card,
     library,
     notation,
     pack,
     report,
+    rulebook,
     rules,
     rulings,
     standings,
@@ -26,7 +27,6 @@ from referee.games.mystery_sign.notation import Move
 from referee.games.mystery_sign.rules import Rules
 from referee.games.mystery_sign.settings import RULE_SETS, Order, Settings
 from referee.games.mystery_sign.voice import Voice
-from referee.posts import Millis, Names, Role, Seat, Text
 
 
 @frozen
@@ -138,10 +138,10 @@ class MysterySign(Script, Game[State, Move]):
         return Voice(self).headline(state)
 
     def rules(self) -> Text:
-        return card.rules(self.settings)
+        return rulebook.rules(self.settings)
 
     def how_to_play(self) -> Text:
-        return card.how_to_play(self.settings)
+        return rulebook.how_to_play(self.settings)
 
     def private_roles(self) -> Sequence[Role]:
         return () if all(round_.formula for round_ in self.rounds) else (Role.HOST,)

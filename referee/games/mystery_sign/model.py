@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from attrs import evolve, frozen
 
+from referee.api.posts import Millis, Seat
 from referee.games.mystery_sign.settings import Overdue, Settings
-from referee.posts import Millis, Seat
 
 Pair: TypeAlias = tuple[int, int]
 

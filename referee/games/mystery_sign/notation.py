@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from referee.game import Ambiguous, Unreadable
+from referee.api.game import Ambiguous, Unreadable
+from referee.api.keyboard import tidy, unwrap
+from referee.api.posts import Code
 from referee.games.mystery_sign.model import Pair
-from referee.keyboard import tidy, unwrap
-from referee.posts import Code
 
 MOST_DIGITS = 200
 

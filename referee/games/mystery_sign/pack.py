@@ -7,6 +7,7 @@ from random import Random
 
 from attrs import evolve
 
+from referee.api.posts import count, number
 from referee.content import formula, numbers
 from referee.content.bundle import Bundle
 from referee.content.files import Source
@@ -15,7 +16,6 @@ from referee.errors import quoted
 from referee.games.mystery_sign.model import Pair, Round
 from referee.games.mystery_sign.settings import Settings
 from referee.games.mystery_sign.voice import span
-from referee.posts import count, number
 
 COLUMNS = ("x", "y", "formula", "answer", "rule", "hint 1", "hint 2", "min", "max", "examples")
 LAYOUT = Layout(COLUMNS, needed=("x", "y"))

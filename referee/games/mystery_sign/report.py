@@ -5,14 +5,14 @@ from itertools import islice
 from random import Random
 from textwrap import fill
 
+from referee.api.game import Report
+from referee.api.posts import count
 from referee.content import formula, numbers
 from referee.errors import RefereeError
-from referee.game import Report
 from referee.games.mystery_sign.model import Pair, Round, Script
 from referee.games.mystery_sign.pack import failure
 from referee.games.mystery_sign.settings import Settings, Tie
 from referee.games.mystery_sign.voice import operation, span
-from referee.posts import count
 
 WIDTH = 36
 """What a phone shows of a fixed-width line."""

@@ -4,8 +4,9 @@ from typing import TypeAlias
 
 from attrs import evolve, frozen
 
+from referee.api.game import Illegal, Played, Step, Timer
+from referee.api.posts import Millis, Seat
 from referee.content.formula import FormulaError, evaluate
-from referee.game import Illegal, Played, Step, Timer
 from referee.games.mystery_sign import standings
 from referee.games.mystery_sign.model import (
     Ask,
@@ -26,7 +27,6 @@ from referee.games.mystery_sign.model import (
 from referee.games.mystery_sign.notation import Guess, Move, Number, Pass, Ready
 from referee.games.mystery_sign.settings import Order
 from referee.games.mystery_sign.voice import Refuse, Voice
-from referee.posts import Millis, Seat
 
 Result: TypeAlias = Step[State]
 

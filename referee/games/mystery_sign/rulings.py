@@ -4,8 +4,10 @@ import re
 
 from attrs import asdict, evolve
 
+from referee.api.game import Illegal, Step, Unreadable
+from referee.api.posts import Bold, Code, Millis, Names, Post, Text, duration, lines, number
+from referee.api.settings import extra_time, player
 from referee.content import formula
-from referee.game import Illegal, Step, Unreadable
 from referee.games.mystery_sign import notation
 from referee.games.mystery_sign.model import (
     Ask,
@@ -23,8 +25,6 @@ from referee.games.mystery_sign.model import (
 from referee.games.mystery_sign.rules import Result, Rules
 from referee.games.mystery_sign.standings import add, score, verdict
 from referee.games.mystery_sign.voice import operation, scores, span
-from referee.posts import Bold, Code, Millis, Names, Post, Text, duration, lines, number
-from referee.settings import extra_time, player
 
 _FIX = re.compile(
     r"(?:(round|spare) ?(\d{1,4}) )?(formula|answer|rule|hint ?[12])\b ?[:=]? ?(.+)", re.I | re.S

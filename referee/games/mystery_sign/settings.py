@@ -4,9 +4,8 @@ from enum import StrEnum
 
 from attrs import evolve, frozen
 
-from referee.errors import RefereeError
-from referee.posts import SECOND, Millis, Seat
-from referee.settings import (
+from referee.api.posts import SECOND, Millis, Seat
+from referee.api.settings import (
     for_each_player,
     one_of,
     or_none,
@@ -18,6 +17,7 @@ from referee.settings import (
     words,
     yes_or_no,
 )
+from referee.errors import RefereeError
 
 BIGGEST = 999_999_999_999
 _number = whole(-(10**30) + 1, 10**30 - 1)

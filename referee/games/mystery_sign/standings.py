@@ -4,9 +4,9 @@ from enum import Enum, auto
 
 from attrs import evolve, frozen
 
+from referee.api.posts import Seat, replaced
 from referee.games.mystery_sign.model import Script, State
 from referee.games.mystery_sign.settings import Tie
-from referee.posts import Seat, replaced
 
 
 class Ground(Enum):

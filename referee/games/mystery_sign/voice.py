@@ -2,21 +2,8 @@
 
 from attrs import frozen
 
-from referee.game import Ambiguous, Illegal
-from referee.games.mystery_sign.model import (
-    AwaitingResult,
-    AwaitingX,
-    AwaitingY,
-    Break,
-    Next,
-    NoRound,
-    Script,
-    State,
-    Window,
-)
-from referee.games.mystery_sign.settings import Settings, Tie
-from referee.games.mystery_sign.standings import Ground
-from referee.posts import (
+from referee.api.game import Ambiguous, Illegal
+from referee.api.posts import (
     Bold,
     Code,
     Mention,
@@ -32,6 +19,19 @@ from referee.posts import (
     lines,
     number,
 )
+from referee.games.mystery_sign.model import (
+    AwaitingResult,
+    AwaitingX,
+    AwaitingY,
+    Break,
+    Next,
+    NoRound,
+    Script,
+    State,
+    Window,
+)
+from referee.games.mystery_sign.settings import Settings, Tie
+from referee.games.mystery_sign.standings import Ground
 
 
 def operation(settings: Settings, x: int, y: int | str, result: int | str = "") -> str:

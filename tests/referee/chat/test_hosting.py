@@ -3,7 +3,7 @@
 import pytest
 
 from referee.content.files import Upload
-from referee.store import Host, StoreError
+from referee.ports.store import Host, StoreError
 
 pytestmark = pytest.mark.anyio
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from attrs import evolve
 
-from referee.channels import TryLater
+from referee.ports.channels import TryLater
 from referee.record import formats, replay
 
 pytestmark = pytest.mark.anyio

@@ -8,9 +8,9 @@ from math import comb, factorial
 import pytest
 
 from referee import games
+from referee.api.game import Files
 from referee.content.files import Upload
 from referee.errors import RefereeError
-from referee.game import Files
 from referee.games.mystery_sign.settings import RULE_SETS
 from tests.bench import brain, opened
 

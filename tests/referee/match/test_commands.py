@@ -1,7 +1,7 @@
 import pytest
 
+from referee.api.posts import Role
 from referee.match.commands import known
-from referee.posts import Role
 from tests.bench import ANN, Bench, sign
 
 

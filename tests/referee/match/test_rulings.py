@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from referee import snapshot
+from referee.api.posts import Role
+from referee.format import snapshot
 from referee.match import judge
-from referee.posts import Role
 from tests.bench import ANN, HOST, Bench, brain, opened, sign
 
 

@@ -8,7 +8,7 @@ from attrs import evolve
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from referee.posts import Block, Bold, Code, Person, Picture, Table
+from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.record.page import render
 from referee.record.transcript import Notice, Scene, Speech, Transcript
 

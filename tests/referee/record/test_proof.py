@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from referee import snapshot
 from referee.errors import RefereeError
+from referee.format import snapshot
 from referee.match.events import Expired
+from referee.match.sealing import seal_of
 from referee.record import formats, proof, replay
-from referee.sealing import seal_of
 from tests.bench import Bench, brain, opened, sign
 
 SIGN = """ann: 5; bob: 7; ann: 408; host> !fix answer 408; host> !fix round 3 rule UNPLAYED;

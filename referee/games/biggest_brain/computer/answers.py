@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from referee.computer import Computer
+from referee.api.computer import Computer
+from referee.api.posts import SECOND, Millis
 from referee.games.biggest_brain.computer.skill import SKILLS
 from referee.games.biggest_brain.model import State
 from referee.games.biggest_brain.settings import LETTERS
 from referee.games.biggest_brain.solver import Solver
-from referee.posts import SECOND, Millis
 
 FRESH = LETTERS.index("D")
 """The last puzzle that it meets with no backlog."""

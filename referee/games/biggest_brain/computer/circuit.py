@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from itertools import permutations
 from math import fsum
 
+from referee.api.posts import Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.board import Point
-from referee.posts import Seat
 
 WIRE = 1e14
 DEAD = 1e-10

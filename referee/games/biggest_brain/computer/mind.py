@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
-from referee.computer import Computer, Intent, Mind
+from referee.api.computer import Computer, Intent, Mind
+from referee.api.posts import SECOND, Millis, Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.computer.answers import Answer, expressions, hand_overs
 from referee.games.biggest_brain.computer.outlook import Outlook, survey
@@ -17,7 +18,6 @@ from referee.games.biggest_brain.expression import MOST_LETTERS
 from referee.games.biggest_brain.labels import VARY_MARKS, number_of
 from referee.games.biggest_brain.model import Script, State
 from referee.games.biggest_brain.settings import LETTERS, Item, Settings
-from referee.posts import SECOND, Millis, Seat
 
 PRIZES = (Item.VIEW, Item.VETO, Item.VARY)
 """For Copy and Delete, best first."""

@@ -6,12 +6,12 @@ from random import Random
 
 from attrs import evolve, frozen
 
+from referee.api.posts import Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.computer import circuit
 from referee.games.biggest_brain.labels import number_of
 from referee.games.biggest_brain.model import Line, State, Waiting
 from referee.games.biggest_brain.settings import LETTERS
-from referee.posts import Seat
 
 OUT_OF_REACH = 0.8
 """How well a spot conducts while the computer has no expression for it."""

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from referee.computer import Strength
+from referee.api.computer import Strength
 
 
 @frozen

@@ -6,7 +6,8 @@ on the event loop, so the search is imported by `decide` alone.
 
 from attrs import frozen
 
-from referee.computer import Computer, Intent, Mind
+from referee.api.computer import Computer, Intent, Mind
+from referee.api.posts import SECOND, Millis
 from referee.games.mystery_sign.computer.sight import Choice, Puzzle
 from referee.games.mystery_sign.computer.skill import SKILLS
 from referee.games.mystery_sign.model import (
@@ -19,7 +20,6 @@ from referee.games.mystery_sign.model import (
     Window,
 )
 from referee.games.mystery_sign.settings import Settings
-from referee.posts import SECOND, Millis
 
 PATIENCE: Millis = 30 * SECOND
 """How long a player who is late keeps a number that either may give."""

@@ -10,8 +10,9 @@ import pytest
 from attrs import evolve
 
 from benchmarks import arena
-from referee.computer import Computer, Strength
-from referee.game import Files, Played
+from referee.api.computer import Computer, Strength
+from referee.api.game import Files, Played
+from referee.api.posts import SECOND, Seat
 from referee.games.biggest_brain import BiggestBrain, board, expression
 from referee.games.biggest_brain.board import BLUE, RED
 from referee.games.biggest_brain.computer import answers, circuit
@@ -19,7 +20,6 @@ from referee.games.biggest_brain.computer.skill import SKILLS
 from referee.games.biggest_brain.labels import VARY_MARKS
 from referee.games.biggest_brain.model import Line
 from referee.games.biggest_brain.settings import LETTERS, RULE_SETS, Item, Settings
-from referee.posts import SECOND, Seat
 
 EASY, MEDIUM, HARD = Strength
 MINUTE = 60 * SECOND

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.game import Refusal
+from referee.api.game import Refusal
 from referee.games.biggest_brain.expression import parse, show, value
 from referee.games.biggest_brain.settings import LETTERS
 

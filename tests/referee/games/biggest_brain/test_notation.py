@@ -1,6 +1,6 @@
 import pytest
 
-from referee.game import Refusal
+from referee.api.game import Refusal
 from referee.games.biggest_brain.notation import read
 from referee.games.biggest_brain.settings import Item
 

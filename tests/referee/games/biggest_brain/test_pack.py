@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 from PIL import Image
 
+from referee.api.game import Files
 from referee.errors import RefereeError
-from referee.game import Files
 from tests.bench import SCENARIOS, brain, opened
 
 PUZZLES = (SCENARIOS / "puzzles.csv").read_text()

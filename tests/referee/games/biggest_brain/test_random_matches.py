@@ -3,9 +3,9 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from referee import snapshot
+from referee.api.posts import Bold, Role, Seat
+from referee.format import snapshot
 from referee.games.biggest_brain.settings import LETTERS
-from referee.posts import Bold, Role, Seat
 from tests.bench import Bench, brain
 
 SECRET = "PQRST"

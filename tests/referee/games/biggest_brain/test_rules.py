@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from attrs import evolve
 
+from referee.api.posts import Role, Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.model import Line
-from referee.posts import Role, Seat
 from tests.bench import Bench, brain
 
 

@@ -10,9 +10,10 @@ import pytest
 from attrs import evolve
 
 from benchmarks import arena, solving, strength
-from referee.computer import Computer, Strength
+from referee.api.computer import Computer, Strength
+from referee.api.game import Played
+from referee.api.posts import SECOND, Seat
 from referee.content.formula import evaluate
-from referee.game import Played
 from referee.games.mystery_sign import MysterySign, library
 from referee.games.mystery_sign.model import (
     Ask,
@@ -26,7 +27,6 @@ from referee.games.mystery_sign.model import (
 from referee.games.mystery_sign.notation import Guess
 from referee.games.mystery_sign.pack import with_examples
 from referee.games.mystery_sign.settings import RULE_SETS
-from referee.posts import SECOND, Seat
 
 ME, YOU = Seat
 EASY, MEDIUM, HARD = (Computer(ME, level, seed=1000) for level in Strength)

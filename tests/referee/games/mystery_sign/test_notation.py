@@ -1,6 +1,6 @@
 import pytest
 
-from referee.game import Refusal
+from referee.api.game import Refusal
 from referee.games.mystery_sign.notation import Guess, Number, Pass, Ready, read
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from referee.api.game import Files
 from referee.errors import RefereeError
-from referee.game import Files
 from tests.bench import SCENARIOS, opened, sign
 
 TEXT = (SCENARIOS / "signs.csv").read_text().replace("first lesson", "café × 2")

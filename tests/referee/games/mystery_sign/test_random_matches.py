@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from referee import snapshot
+from referee.api.posts import Role
+from referee.format import snapshot
 from referee.games.mystery_sign.settings import RULE_SETS
-from referee.posts import Role
 from tests.bench import Bench, opened
 
 RIGHT = "the right answer"

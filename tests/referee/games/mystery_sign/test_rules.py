@@ -2,8 +2,8 @@
 
 import pytest
 
+from referee.api.posts import Role
 from referee.match.events import Said
-from referee.posts import Role
 from tests.bench import ANN, Bench, sign
 
 

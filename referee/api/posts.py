@@ -1,0 +1,190 @@
+"""What the referee says, and to whom.
+
+A post is made of plain parts. Only an adapter knows markup, so a string here is always just text.
+"""
+
+from collections.abc import Iterable
+from enum import IntEnum, StrEnum
+from typing import TypeAlias, TypeVar
+
+from attrs import field, frozen
+
+T = TypeVar("T")
+Millis: TypeAlias = int
+SECOND: Millis = 1000
+
+
+class Seat(IntEnum):
+    """A player's place in a match. As part of a post, it is shown as that player's name."""
+
+    FIRST = 0
+    SECOND = 1
+
+    @property
+    def other(self) -> "Seat":
+        return Seat(1 - self)
+
+
+Names: TypeAlias = tuple[str, str]
+
+
+def replaced(pair: tuple[T, T], seat: Seat, value: T) -> tuple[T, T]:
+    return (value, pair[1]) if seat is Seat.FIRST else (pair[0], value)
+
+
+class Role(StrEnum):
+    PUBLIC = "public"
+    PUZZLES = "puzzles"
+    HOST = "host"
+
+
+@frozen
+class Person:
+    """An account on one platform. The name is only ever shown."""
+
+    account: str
+    name: str = field(eq=False)
+    handle: str = field(default="", eq=False)
+    """Its unique username, without the `@`, where the platform has such a thing."""
+
+
+@frozen
+class Mention:
+    """A name that also notifies its owner, for whoever must act."""
+
+    who: Seat | Role | Person
+
+
+@frozen
+class Bold:
+    text: str
+
+
+@frozen
+class Code:
+    """Something to type, or to read symbol by symbol."""
+
+    text: str
+
+
+@frozen
+class Table:
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    @property
+    def text(self) -> str:
+        """Columns of numbers are aligned right, and the others left."""
+        columns = []
+        for cells in zip(self.header, *self.rows, strict=True):
+            words = any(c.isalpha() for cell in cells[1:] for c in cell)
+            align = str.ljust if words else str.rjust
+            width = max(map(len, cells))
+            columns.append([align(cell, width) for cell in cells])
+        return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+@frozen
+class Block:
+    """Lines in a fixed-width font."""
+
+    text: str
+
+
+@frozen
+class Picture:
+    """A post may have one. It is drawn on delivery, by `Game.draw(source)`."""
+
+    source: str
+    text: str
+    """For whoever cannot see it."""
+    diagram: str = ""
+    """The picture in characters."""
+    inks: tuple[str, str] = ("", "")
+    """The characters of the diagram that belong to each seat."""
+
+
+Part: TypeAlias = str | Seat | Mention | Bold | Code | Table | Block | Picture
+Text: TypeAlias = Part | Iterable["Text"]
+"""Parts, nested in any way that is convenient to write."""
+
+
+Shown: TypeAlias = str | Person | Bold | Code | Table | Block | Picture
+"""A part of a post, ready for an adapter. A `Person` is a mention."""
+
+
+def plain(part: Shown) -> str:
+    if isinstance(part, str):
+        return part
+    return part.name if isinstance(part, Person) else part.text
+
+
+def flatten(text: Text) -> tuple[Part, ...]:
+    parts: list[Part] = []
+    _gather((text,), parts)
+    return tuple(parts)
+
+
+def _gather(pieces: Iterable[Text], parts: list[Part]) -> None:
+    for piece in pieces:
+        if type(piece) is tuple or not isinstance(piece, Part):
+            _gather(piece, parts)
+        elif type(piece) is not str or piece:
+            parts.append(piece)
+
+
+def joined(separator: str, pieces: Iterable[Text]) -> Text:
+    """Like `str.join`, but an empty piece is left out."""
+    present = [parts for parts in map(flatten, pieces) if parts]
+    return [(separator if n else "", parts) for n, parts in enumerate(present)]
+
+
+def lines(*pieces: Text) -> Text:
+    return joined("\n", pieces)
+
+
+class Need(StrEnum):
+    """How much the players need a post, which decides what waits for its delivery."""
+
+    PROMPT = "prompt"
+    """It asks for something new. The clock waits, and a move sent before it has crossed it."""
+    NEWS = "news"
+    """A clue, puzzle or verdict. The clock waits."""
+    ASIDE = "aside"
+    """Nothing waits."""
+    REPLY = "reply"
+    """An answer that anyone can provoke, such as a refusal. Nothing waits, and it is rationed."""
+
+    @property
+    def holds_clock(self) -> bool:
+        return self in (Need.PROMPT, Need.NEWS)
+
+
+@frozen
+class Post:
+    kind: str
+    parts: tuple[Part, ...] = field(converter=flatten)
+    to: Role | Seat | Person = Role.PUBLIC
+    need: Need = Need.NEWS
+
+
+def number(value: int) -> str:
+    return f"{value:,}" if abs(value) >= 10_000 else str(value)
+
+
+def count(amount: int, thing: str) -> str:
+    return f"{number(amount)} {thing}{'' if abs(amount) == 1 else 's'}"
+
+
+def duration(span: Millis) -> str:
+    """`45 s`, `90 s`, `2 min`, `3 min 20 s`. Rounded up, so that `0 s` means that time is up."""
+    total = max(0, -(-span // SECOND))
+    minutes, seconds = divmod(total, 60)
+    if minutes < 2:
+        return f"{total} s"
+    return f"{minutes} min {seconds} s" if seconds else f"{minutes} min"
+
+
+def clock_face(time: Millis) -> str:
+    minutes, seconds = divmod(time // SECOND, 60)
+    return f"{minutes}:{seconds:02}"

@@ -1,0 +1,171 @@
+"""Settings: a game declares them as attrs fields, and a host changes them with `key=value`."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from enum import StrEnum
+from fractions import Fraction
+from typing import Any, TypeAlias, TypeVar
+
+from attrs import evolve, field, fields
+
+from referee.api.game import Unreadable
+from referee.api.posts import SECOND, Code, Millis, Names, Seat
+from referee.errors import RefereeError, quoted, unknown
+
+T = TypeVar("T")
+E = TypeVar("E", bound=StrEnum)
+Parser: TypeAlias = Callable[[str, Names], T]
+"""Reads a value, or raises a `ValueError` that says what is wanted."""
+
+DAY: Millis = 24 * 60 * 60 * SECOND
+
+
+def setting(default: T, parser: Parser[Any], *, in_chat: T | None = None) -> T:
+    """Declare a setting. `in_chat` is its default in chat, where that differs."""
+    return field(default=default, metadata={"parser": parser, "in_chat": in_chat})
+
+
+def pairs(assignments: Iterable[str]) -> dict[str, str]:
+    """Split each `key=value`."""
+    found = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise RefereeError(f"Write a setting as KEY=VALUE, not as {quoted(assignment)}.")
+        found[key.strip().lower().replace("-", "_")] = value.strip()
+    return found
+
+
+def keys(settings: Any) -> set[str]:
+    return {f.name for f in _fields(settings)}
+
+
+def change(settings: T, values: Mapping[str, str], names: Names) -> T:
+    parsers = {f.name: f.metadata["parser"] for f in _fields(settings)}
+    changed = {}
+    for key, value in values.items():
+        if key not in parsers:
+            raise unknown("setting", key, parsers)
+        try:
+            changed[key] = parsers[key](value, names)
+        except ValueError as wanted:
+            raise RefereeError(f"The setting {key} takes {wanted}, not {quoted(value)}.") from None
+    return evolve(settings, **changed)  # type: ignore[misc]
+
+
+def suit(settings: T, *, chat: bool, keep: Collection[str]) -> T:
+    """Give the settings that depend on where a match is played their default for that place."""
+    defaults = {
+        f.name: f.metadata["in_chat"] if chat else f.default
+        for f in _fields(settings)
+        if f.metadata["in_chat"] is not None and f.name not in keep
+    }
+    return evolve(settings, **defaults)  # type: ignore[misc]
+
+
+def _fields(settings: Any) -> Iterable[Any]:
+    return [f for f in fields(type(settings)) if "parser" in f.metadata]
+
+
+def whole(least: int, most: int) -> Parser[int]:
+    def parse(text: str, names: Names) -> int:
+        if re.fullmatch(r"[+-]?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9})", text):
+            value = int(text.replace(",", ""))
+            if least <= value <= most:
+                return value
+        raise ValueError(f"a whole number from {least:,} to {most:,}")
+
+    return parse
+
+
+def seconds(*, zero: bool = True) -> Parser[Millis]:
+    def parse(text: str, names: Names) -> Millis:
+        if found := re.fullmatch(r"(\d{1,6}(?:\.\d{1,9})?|\.\d{1,9}) ?(s|m|min)?", text.lower()):
+            span = round(Fraction(found[1]) * SECOND * (60 if found[2] in ("m", "min") else 1))
+            if span <= DAY and (zero or span):
+                return span
+        raise ValueError(f"seconds, {'from 0' if zero else 'more than 0 and'} up to 86,400")
+
+    return parse
+
+
+def extra_time(text: str) -> Millis:
+    """What `!time` takes: `+30` or `-10`."""
+    try:
+        span = seconds(zero=False)(text.strip().lstrip("+-"), ("", ""))
+    except ValueError:
+        raise Unreadable("Give the seconds to add, as in ", Code("!time +30"), ".") from None
+    return -span if text.strip().startswith("-") else span
+
+
+def yes_or_no(text: str, names: Names) -> bool:
+    if text.lower() in ("yes", "true", "on", "1"):
+        return True
+    if text.lower() in ("no", "false", "off", "0"):
+        return False
+    raise ValueError("yes or no")
+
+
+def one_of(choices: type[E]) -> Parser[E]:
+    def parse(text: str, names: Names) -> E:
+        try:
+            return choices(text.lower())
+        except ValueError:
+            raise ValueError(" or ".join(choices)) from None
+
+    return parse
+
+
+def words(longest: int) -> Parser[str]:
+    def parse(text: str, names: Names) -> str:
+        if 0 < len(text) <= longest and text.isprintable():
+            return text
+        raise ValueError(f"1 to {longest:,} printable characters")
+
+    return parse
+
+
+def player(text: str, names: Names) -> Seat:
+    """A player's name, or `1` or `2` for the seat."""
+    wanted = text.strip().removeprefix("@").casefold()
+    for labels in (names, ("1", "2")):
+        seats = [seat for seat in Seat if labels[seat].casefold() == wanted]
+        if len(seats) == 1:
+            return seats[0]
+    raise ValueError(f"only this match's players ({names[0]} or {names[1]})")
+
+
+def or_none(parser: Parser[T]) -> Parser[T | None]:
+    def parse(text: str, names: Names) -> T | None:
+        try:
+            return None if text.lower() == "none" else parser(text, names)
+        except ValueError as wanted:
+            raise ValueError(f"{wanted}, or none") from None
+
+    return parse
+
+
+def several(parser: Parser[T], separator: str) -> Parser[tuple[T, ...]]:
+    def parse(text: str, names: Names) -> tuple[T, ...]:
+        pieces = [] if text.lower() in ("", "none") else text.split(separator)
+        try:
+            return tuple(parser(piece.strip(), names) for piece in pieces)
+        except ValueError as wanted:
+            raise ValueError(f"a list joined by '{separator}', each {wanted}") from None
+
+    return parse
+
+
+def for_each_player(parser: Parser[T], default: T) -> Parser[tuple[T, T]]:
+    """`ann:12,bob:9`"""
+
+    def parse(text: str, names: Names) -> tuple[T, T]:
+        values: dict[Seat, T] = {}
+        for piece in text.split(","):
+            name, colon, value = piece.rpartition(":")
+            if not colon or (seat := player(name, names)) in values:
+                raise ValueError(f"one value for each player, as in {names[0]}:…,{names[1]}:…")
+            values[seat] = parser(value.strip(), names)
+        return values.get(Seat.FIRST, default), values.get(Seat.SECOND, default)
+
+    return parse

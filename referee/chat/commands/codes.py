@@ -1,0 +1,67 @@
+"""A one-time code is posted: `!claim`, `!join` or `!puzzles`."""
+
+from referee.api.posts import Need, Post, Role, Seat, Text
+from referee.chat import voice
+from referee.chat.context import Context, Decision, Decline
+from referee.format import snapshot
+from referee.match import seating
+from referee.match.events import Redeemed
+from referee.match.model import Match, Venue, Voucher
+from referee.ports.channels import Incoming
+
+
+async def redeem(context: Context, message: Incoming, code: str) -> Decision:
+    match, voucher = await _voucher(context, code)
+    if reason := _objection(context, message, match, voucher):
+        raise Decline(reason, () if message.private else voice.EXPOSED)
+    if match.computer and voucher.grants is Role.HOST and message.sender:
+        context.must_allow_practice(message.sender, message)
+    here = Venue(context.platform.name, message.chat, since=message.sent, private=message.private)
+    redeemed = match.id, Redeemed(code, message.sender, here)
+    if voucher.grants is Role.HOST:
+        await context.runner.load(match.id)
+        return [*_make_way(context, message, match), redeemed]
+    if isinstance(voucher.grants, Seat) and seating.awaits_claim(match):
+        context.answer(message, voice.EARLY)
+    return [redeemed]
+
+
+async def _voucher(context: Context, code: str) -> tuple[Match, Voucher]:
+    runner = context.runner
+    if match_id := await runner.on_disk(runner.store.with_code, code):
+        # An imported match is only read until it is claimed, so the command line still has it.
+        stored = None if match_id in runner else await runner.on_disk(runner.store.read, match_id)
+        match = snapshot.load(stored).match if stored else runner.match(match_id)
+        for voucher in match.vouchers:
+            if voucher.code == code and runner.clock.wall() < voucher.expires:
+                return match, voucher
+    raise Decline(voice.BAD_CODE)
+
+
+def _objection(context: Context, message: Incoming, match: Match, voucher: Voucher) -> Text:
+    for_seat, resident = isinstance(voucher.grants, Seat), context.match_in(message.chat)
+    early = for_seat and seating.awaits_claim(match)
+    seated = [newcomer.person for newcomer in match.newcomers] if early else match.players
+    if message.private and not (for_seat or (match.computer and voucher.grants is Role.HOST)):
+        return voice.ROOMS_ONLY
+    if message.sender is None and voucher.grants is not Role.PUZZLES:
+        return voice.ANONYMOUS
+    if voucher.grants is Role.HOST:
+        busy = resident and resident.id != match.id and not resident.finished
+        return voice.room_is_busy(resident) if resident and busy else ()
+    if not early and match.venue.platform != context.platform.name:
+        return voice.OTHER_PLATFORM
+    if match.id not in context.runner:
+        return voice.HOST_FIRST
+    return voice.SEATED_ALREADY if for_seat and message.sender in seated else ()
+
+
+def _make_way(context: Context, message: Incoming, match: Match) -> Decision:
+    resident = context.match_in(message.chat)
+    if resident and resident.id == match.id:
+        return ()
+    to = match.host if match.venue.private else Role.PUBLIC
+    news = Post("moved", voice.moved_away(match, context.platform.title), to, Need.ASIDE)
+    context.runner.courier.say(match.venue.platform, match.venue.room, news)
+    context.runner.reconnect(match.id)
+    return context.vacate(resident)

@@ -1,0 +1,197 @@
+"""Sets a match up: `!new`, `!set`, `!rematch`, and `!next` in a series."""
+
+import logging
+import re
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import anyio
+from attrs import evolve
+
+from referee import games
+from referee.api import settings
+from referee.api.computer import Computer
+from referee.api.game import Files
+from referee.api.posts import SECOND, Millis, Need, Person, Post
+from referee.chat import packs, parsing, voice
+from referee.chat.context import Context, Decision, Decline
+from referee.chat.parsing import Request
+from referee.errors import RefereeError, unknown
+from referee.match.events import Opened
+from referee.match.model import Match, Player, Ready, Series, Vacancy, Venue, new_id
+from referee.match.setup import FROM_A_FILE, Setup
+from referee.ports.channels import Incoming
+from referee.runtime.vetting import must_be_able_to_open
+
+log = logging.getLogger(__name__)
+
+UNUSED: Millis = 30 * 60 * SECOND
+ABANDONED: Millis = 7 * 24 * 60 * 60 * SECOND
+"""After this much silence anyone may replace a waiting match, or a paused one between people."""
+LONGEST_SERIES = 15
+MOST_MATCHES = 50
+"""Unfinished, for one host."""
+MOST_OPENINGS = 5
+"""For one person in half a minute."""
+
+
+async def new(
+    context: Context, message: Incoming, host: Person, argument: str, last: Match | None
+) -> Decision:
+    if not context.may_host(host):
+        raise Decline(voice.NOT_A_HOST)
+    must_be_free(context, message, host, last)
+    if not argument:
+        raise Decline(voice.which_game())
+    game, _, rest = argument.replace("\n", " ").partition(" ")
+    if game.lower() == "series":
+        series, asked = _series(context, message, rest)
+        setup = await _series_game(context, host, series, asked)
+    else:
+        series, asked = None, parsing.request(rest, message, context.by_handle)
+        setup = await prepare(context, host, game, asked)
+    venue = Venue(context.platform.name, message.chat, since=message.sent)
+    return open_match(context, Opened(new_id(), setup, venue, host, asked.players, series), last)
+
+
+def must_be_free(context: Context, message: Incoming, host: Person, last: Match | None) -> None:
+    """The room must have place for a new match, and its host be within the limits."""
+    if last:
+        _must_give_way(last, host, message.sent)
+    theirs = context.matches_of(host)
+    if sum(match.host == host and match is not last for match in theirs) >= MOST_MATCHES:
+        raise Decline(voice.too_many_matches(MOST_MATCHES))
+    if not context.openings.allows(host.account, 0, context.runner.clock.now(), MOST_OPENINGS):
+        raise Decline(voice.TOO_OFTEN)
+
+
+async def reset(
+    context: Context, message: Incoming, host: Person, argument: str, match: Match
+) -> Setup:
+    setup = match.setup
+    if not argument or setup.pack == FROM_A_FILE:
+        raise Decline(voice.FIXED_CONTENT if argument else voice.WHICH_SETTING)
+    asked = parsing.request(argument, message, context.by_handle, match.players)
+    changes = {"pack": setup.pack or "none"} | asked.changes
+    asked = Request(match.players, asked.rule_set or setup.rule_set, changes)
+    return await prepare(context, host, match.game.name, asked, setup.kept)
+
+
+async def rematch(context: Context, message: Incoming, sender: Person, last: Match) -> Decision:
+    """On bundled content, since a pack that has been played is no longer secret."""
+    _must_be_theirs_and_over(last, sender)
+    if last.series_so_far and last.series_so_far.winner is None:
+        raise Decline(voice.SERIES_GOES_ON)
+    if last.computer:
+        context.must_allow_practice(sender, message)
+    if last.series:
+        return await _go_on(context, message, last, evolve(last.series, wins=(0, 0)))
+    asked = Request(last.players, last.setup.rule_set, {})
+    setup = await prepare(context, last.host, last.game.name, asked, last.setup.kept)
+    return _follow(context, message, last, setup, None)
+
+
+async def next_game(context: Context, message: Incoming, sender: Person, last: Match) -> Decision:
+    series = last.series_so_far
+    if not last.finished or series is None or series.winner is not None:
+        raise Decline(voice.NO_SERIES)
+    _must_be_theirs_and_over(last, sender)
+    return await _go_on(context, message, last, series)
+
+
+async def _go_on(context: Context, message: Incoming, last: Match, series: Series) -> Decision:
+    setup = await _series_game(context, last.host, series, Request(last.players, None, {}))
+    return _follow(context, message, last, setup, series)
+
+
+def _series(context: Context, message: Incoming, argument: str) -> tuple[Series, Request]:
+    found = re.fullmatch(
+        r"\s*(?:best of |bo)?(\d\d?)((?:\s+[a-z][\w/-]*(?=\s|$))*)(.*)", argument, re.I
+    )
+    if not found or int(found[1]) % 2 == 0 or int(found[1]) > LONGEST_SERIES:
+        raise Decline(voice.WHICH_SERIES)
+    played = tuple(found[2].lower().split()) or tuple(games.BUNDLED)
+    asked = parsing.request(found[3], message, context.by_handle)
+    if asked.rule_set or "pack" in asked.changes:
+        raise Decline(voice.WHICH_SERIES)
+    known: set[str] = set()
+    for entry in played:
+        name, _, rule_set = entry.partition("/")
+        _, standard = games.find(name).rule_set(rule_set)
+        own = {key: value for key, value in asked.changes.items() if key in _settings_of(name)}
+        known |= _settings_of(name)
+        settings.change(standard, own, asked.names)
+    if stray := asked.changes.keys() - known:
+        raise unknown("setting", min(stray), sorted(known))
+    return Series(int(found[1]), played, tuple(asked.changes.items())), asked
+
+
+def _settings_of(game: str) -> set[str]:
+    return settings.keys(games.find(game).rule_set()[1])
+
+
+async def _series_game(context: Context, host: Person, series: Series, asked: Request) -> Setup:
+    game, _, rule_set = series.game.partition("/")
+    changes = {key: value for key, value in series.changes if key in _settings_of(game)}
+    return await prepare(context, host, game, Request(asked.players, rule_set or None, changes))
+
+
+async def prepare(
+    context: Context, host: Person, game: str, asked: Request, keeping: Mapping[str, Any] = {}
+) -> Setup:
+    changes = dict(asked.changes)
+    name = changes.pop("pack", "none").lower()
+    if name != "none" and any(isinstance(player, Computer) for player in asked.players):
+        raise Decline(voice.NO_PACK_IN_PRACTICE)
+    files = Files() if name == "none" else Files(await packs.pack(context, host, name), name=name)
+    make = partial(Setup.prepare, rule_set=asked.rule_set, changes=changes, keeping=keeping)
+    try:
+        return await anyio.to_thread.run_sync(
+            partial(make, game, asked.names, files=files, chat=True)
+        )
+    except RefereeError as error:
+        if not files.pack:
+            raise
+        # What is wrong with a pack may give its answers away.
+        why = Post("reply", str(error), host, Need.REPLY)
+        context.runner.courier.say(context.platform.name, host.account, why, host)
+        raise Decline(voice.UNFIT_PACK) from None
+
+
+def _follow(
+    context: Context, message: Incoming, last: Match, setup: Setup, series: Series | None
+) -> Decision:
+    first, second = map(_afresh, last.players)
+    venue = evolve(last.venue, since=message.sent)
+    opened = Opened(new_id(), setup, venue, last.host, (first, second), series, last.cohosts)
+    return open_match(context, opened, last)
+
+
+def _afresh(player: Player) -> Player:
+    if isinstance(player, Computer):
+        return Computer.seated(player.seat, player.strength)
+    return evolve(player, by_code=False) if isinstance(player, Vacancy) else player
+
+
+def open_match(context: Context, opened: Opened, last: Match | None) -> Decision:
+    must_be_able_to_open(opened)
+    log.info(
+        "match %s of %s is set up on %s", opened.id, opened.setup.game.name, context.platform.name
+    )
+    return [*context.vacate(last), (opened.id, opened)]
+
+
+def _must_be_theirs_and_over(last: Match, sender: Person) -> None:
+    if not last.finished:
+        raise Decline(voice.room_is_busy(last))
+    if sender not in last.people:
+        raise Decline(voice.NO_REMATCH)
+
+
+def _must_give_way(last: Match, to: Person, now: Millis) -> None:
+    quiet = now - max([last.venue.since, *(heard.sent for heard in last.log)])
+    unused = isinstance(last.status, Ready) and (to == last.host or quiet > UNUSED)
+    left = not last.running and quiet > (UNUSED if last.computer else ABANDONED)
+    if not (last.finished or unused or left):
+        raise Decline(voice.room_is_busy(last))

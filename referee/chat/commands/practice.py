@@ -1,0 +1,54 @@
+"""`!practice`, and the rule that keeps the computer away from any match between people."""
+
+from referee import games
+from referee.api.computer import Computer, Strength
+from referee.api.posts import Person, Seat
+from referee.chat import checks, parsing, voice
+from referee.chat.commands import opening
+from referee.chat.context import Context, Decision, Decline
+from referee.chat.directory import Directory
+from referee.match import judge, seating
+from referee.match.events import Engaged, Opened
+from referee.match.model import Match, Vacancy, Venue, new_id
+from referee.match.naming import written
+from referee.ports.channels import Incoming
+from referee.runtime.runner import Runner
+
+
+async def begin(
+    context: Context, message: Incoming, person: Person, argument: str, last: Match | None
+) -> Decision:
+    """Anyone may practise in private. It is on bundled content, so it solves nobody's pack."""
+    context.must_allow_practice(person, message)
+    if not argument:
+        raise Decline(voice.WHICH_PRACTICE)
+    game, *words = argument.split()
+    kind = games.find(game)
+    kind.must_have_a_computer()
+    strength = next((Strength(w.lower()) for w in words if w.lower() in [*Strength]), Strength.EASY)
+    players = seating.against(Computer.seated(Seat.SECOND, strength), person)
+    rest = " ".join(word for word in words if word.lower() != strength)
+    asked = parsing.request(rest, message, context.by_handle, players)
+    if parsing.mentioned(message, Vacancy) and "=" not in rest:
+        raise Decline(voice.PRACTICE_IS_ALONE)
+    if asked.rule_set and asked.rule_set.lower() not in kind.rule_sets:
+        raise Decline(voice.which_strength(asked.rule_set, kind.rule_sets))
+    opening.must_be_free(context, message, person, last)
+    setup = await opening.prepare(context, person, game, asked)
+    venue = Venue(context.platform.name, message.chat, since=message.sent, private=message.private)
+    opened = Opened(new_id(), setup, venue, person, players)
+    match = judge.blank(opened)
+    if found := await checks.before_play(match, context.platform):
+        raise Decline("not accepted. ", written(match, found))
+    return opening.open_match(context, opened, last)
+
+
+def keep_apart(match: Match, directory: Directory, runner: Runner) -> None:
+    """Stop the practice of anyone in this match who is engaged, however that came about."""
+    for person in match.people if match.running else ():
+        ids = directory.of_account(match.venue.platform, person.account)
+        theirs = [*map(runner.match, ids)] if len(ids) > 1 else []
+        if any(other.is_contest for other in theirs):
+            for practice in theirs:
+                if practice.computer and practice.running:
+                    runner.submit(practice.id, Engaged())

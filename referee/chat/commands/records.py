@@ -1,0 +1,30 @@
+"""`!record`."""
+
+import json
+
+import anyio
+
+from referee.chat import voice
+from referee.chat.context import Context
+from referee.format.stored import StoredMatch
+from referee.match.model import Match
+from referee.ports.channels import Attachment, Incoming
+from referee.record import proof, replay
+
+
+async def send(context: Context, message: Incoming, match: Match) -> None:
+    record = await context.runner.on_disk(context.runner.store.read, match.id)
+    files = await anyio.to_thread.run_sync(_files, record, match.revealed)
+    context.answer(message, voice.REVEALED_RECORD if match.revealed else voice.RECORD, files=files)
+
+
+def _files(record: StoredMatch, revealed: bool) -> list[Attachment]:
+    from referee.record import page
+
+    texts = {"html": page.render(replay.transcript(record))}
+    if revealed:
+        texts["json"] = json.dumps(proof.document(record), indent=1)
+    name = f"match-{record.summary.id}"
+    return [
+        Attachment(f"{name}.{kind}", text.encode(errors="replace")) for kind, text in texts.items()
+    ]

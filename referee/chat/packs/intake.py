@@ -1,0 +1,92 @@
+"""Takes in the files that a host sends: a pack, or a picture for the latest one."""
+
+from pathlib import PurePosixPath
+
+from attrs import evolve
+
+from referee.api.posts import Person, Text, lines
+from referee.chat.context import Context
+from referee.chat.packs import inspection, voice
+from referee.chat.packs.inspection import Gaps, Rehearsal, aside
+from referee.chat.packs.keeping import HostPacks, name_from
+from referee.content import bundle, images
+from referee.content.files import Upload
+from referee.errors import RefereeError, harmless
+from referee.ports.channels import Incoming, RemoteFile, TooLarge, Trouble
+
+# The last of each cannot be read, but is let in to be told how to save it.
+PACKS = (".csv", ".tsv", ".txt", ".xlsx", ".ods", ".zip", ".xls")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".heic")
+LONGEST_FILE_NAME = 80
+
+
+async def take(context: Context, message: Incoming, host: Person) -> None:
+    """Packs go first, as the pictures are for them. A caption cannot speak for several files."""
+    caption = message.text.strip() if len(message.files) == 1 else ""
+    for sent in sorted(message.files, key=_is_picture):
+        file = evolve(sent, name=harmless(" ".join(sent.name.split()))[-LONGEST_FILE_NAME:])
+        packs = await HostPacks.of(context, host)
+        try:
+            answer = await (_picture if _is_picture(file) else _pack)(context, packs, file, caption)
+        except RefereeError as error:
+            answer = voice.not_kept(file.name, str(error))
+        context.answer(message, answer, named=False)
+
+
+def _is_picture(file: RemoteFile) -> bool:
+    return file.name.lower().endswith(PICTURES)
+
+
+async def _pack(context: Context, packs: HostPacks, file: RemoteFile, caption: str) -> Text:
+    if not file.name.lower().endswith(PACKS):
+        raise RefereeError(voice.WHICH_FILES)
+    is_a_name = len(caption.split()) == 1 and not caption.startswith("!")
+    name = name_from(caption if is_a_name else PurePosixPath(file.name).stem)
+    await packs.must_fit(name, min(file.size, bundle.LARGEST))
+    upload = await _fetch(context, file, bundle.LARGEST)
+    old = packs.get(name)
+    try:
+        game = await aside(inspection.game_of, upload)
+        if old and old.game == game:
+            upload = evolve(upload, pictures=(await packs.load(old)).pictures)
+        found = await aside(inspection.check, game, upload)
+    except RefereeError as error:
+        return lines(voice.not_kept(file.name, str(error)), voice.unchanged(name) if old else ())
+    standing = await _standing(name, game, found)
+    await packs.keep(name, game, upload)
+    return lines(voice.kept(name, game, sorted(upload.pictures), again=bool(old)), standing)
+
+
+async def _picture(context: Context, packs: HostPacks, file: RemoteFile, caption: str) -> Text:
+    pack = packs.latest
+    label = (caption or PurePosixPath(file.name).stem).upper().rstrip(".):")
+    if label not in inspection.LABELS:
+        raise RefereeError(voice.WHICH_LETTER)
+    await packs.must_fit(pack.name, min(file.size, images.LARGEST), label)
+    picture = await _fetch(context, file, images.LARGEST)
+    await aside(images.load, picture)
+    upload = await packs.load(pack)
+    if not await aside(inspection.has_place_for, pack.game, upload, label):
+        raise RefereeError(voice.no_place(pack.name, label))
+    upload = evolve(upload, pictures={**upload.pictures, label: picture.data})
+    standing = await _standing(
+        pack.name, pack.game, await aside(inspection.check, pack.game, upload)
+    )
+    await packs.keep_picture(pack.name, label, picture.data)
+    return lines(voice.picture_kept(pack.name, label), standing)
+
+
+async def _fetch(context: Context, file: RemoteFile, largest: int) -> Upload:
+    try:
+        return Upload(file.name, await context.platform.download(file, largest))
+    except TooLarge:
+        raise RefereeError(voice.too_large(largest)) from None
+    except Trouble as trouble:
+        raise RefereeError(voice.not_fetched(str(trouble))) from None
+
+
+async def _standing(name: str, game: str, found: Rehearsal | Gaps) -> Text:
+    if isinstance(found, Gaps):
+        return voice.lacking(found.labels, found.faults)
+    report = await aside(found.report)
+    return voice.ready(name, game, found.words, report.warnings)

@@ -1,0 +1,88 @@
+"""One host's packs, and how much may be kept.
+
+A host's private messages are handled one at a time, so a listing stays true while one is.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Self
+
+from attrs import frozen
+
+from referee.api.posts import Person
+from referee.chat.context import Context
+from referee.chat.packs import voice
+from referee.content.files import Upload
+from referee.errors import RefereeError, unknown
+from referee.ports.store import Host, PackSummary
+from referee.runtime.runner import Runner
+
+MOST_PACKS = 10
+MOST_BYTES = 60 * 2**20
+MOST_BYTES_IN_ALL = 2**30
+"""Where anyone may host, strangers must not be able to fill the disk under a match."""
+LONGEST_NAME = 32
+
+
+def name_from(text: str) -> str:
+    """One word that `!new` cannot take for no pack, nor `!try` for a number or a letter."""
+    name = "-".join(re.findall(r"[^\W_]+", text.lower()))
+    if name == "none" or not name[:2].isalpha() or len(name) < 2:
+        name = f"pack-{name}"
+    return name[:LONGEST_NAME].rstrip("-")
+
+
+@frozen
+class HostPacks:
+    _runner: Runner
+    _host: Host
+    packs: Sequence[PackSummary]
+    """Latest first."""
+
+    @classmethod
+    async def of(cls, context: Context, person: Person) -> Self:
+        runner, host = context.runner, Host(context.platform.name, person.account)
+        return cls(runner, host, await runner.on_disk(runner.store.packs, host))
+
+    def get(self, name: str) -> PackSummary | None:
+        return next((pack for pack in self.packs if pack.name == name.lower()), None)
+
+    @property
+    def latest(self) -> PackSummary:
+        if not self.packs:
+            raise RefereeError(voice.NO_PACKS)
+        return self.packs[0]
+
+    def find(self, name: str) -> PackSummary:
+        if not self.packs:
+            raise RefereeError(voice.NO_PACKS)
+        if pack := self.get(name):
+            return pack
+        raise unknown("pack of yours", name, (pack.name for pack in self.packs))
+
+    async def load(self, pack: PackSummary) -> Upload:
+        if upload := await self._runner.on_disk(self._runner.store.pack, self._host, pack.name):
+            return upload
+        raise RefereeError(voice.NO_PACKS)
+
+    async def must_fit(self, name: str, size: int, label: str = "") -> None:
+        """Refuse a pack's file, or its picture with this label, if there is no room for it."""
+        if old := self.get(name):
+            size -= old.pictures.get(label, 0) if label else old.size
+        elif len(self.packs) >= MOST_PACKS:
+            raise RefereeError(voice.too_many(MOST_PACKS))
+        if size + sum(pack.size + sum(pack.pictures.values()) for pack in self.packs) > MOST_BYTES:
+            raise RefereeError(voice.shelf_is_full(MOST_BYTES))
+        if size + await self._runner.on_disk(self._runner.store.shelf_size) > MOST_BYTES_IN_ALL:
+            raise RefereeError(voice.SERVER_IS_FULL)
+
+    async def keep(self, name: str, game: str, upload: Upload) -> None:
+        await self.must_fit(name, len(upload.data))
+        await self._runner.on_disk(self._runner.store.keep_pack, self._host, name, game, upload)
+
+    async def keep_picture(self, name: str, label: str, data: bytes) -> None:
+        await self.must_fit(name, len(data), label)
+        await self._runner.on_disk(self._runner.store.keep_picture, self._host, name, label, data)
+
+    async def forget(self, name: str) -> None:
+        await self._runner.on_disk(self._runner.store.forget_pack, self._host, name)

@@ -1,0 +1,119 @@
+"""Reads what people type to set a match up, and makes their names and mentions fit to use."""
+
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from attrs import evolve, frozen
+
+from referee.api import settings
+from referee.api.posts import Names, Person
+from referee.errors import RefereeError, quoted
+from referee.match.events import clip
+from referee.match.model import Match, Players, Vacancy
+from referee.ports.channels import Incoming
+
+Lookup: TypeAlias = Callable[[str], Person | Vacancy]
+
+LONGEST_NAME = 32
+_MENTION = re.compile(r"<@([^\s<>]+)>|(?<![\w@])@(\w+)")
+
+
+def cleaned(message: Incoming) -> Incoming:
+    """Bounded in size, and free of the lone surrogates that cannot be written out."""
+    return evolve(
+        message,
+        text=clip(message.text).encode(errors="replace").decode(),
+        sender=message.sender and _named(message.sender),
+        mentions=tuple(map(_named, message.mentions[:20])),
+    )
+
+
+def _named(person: Person) -> Person:
+    name = " ".join("".join(c for c in person.name if c.isprintable() or c.isspace()).split())
+    return evolve(person, name=name[:LONGEST_NAME].strip() or person.account)
+
+
+def spoken(message: Incoming, match: Match, also: Sequence[Person | Vacancy] = ()) -> str:
+    """The text, with each mention as `@name`. A player goes by their name in the match."""
+    people = [p for p in (*message.mentions, *also, *match.players) if isinstance(p, Person)]
+    by_account = {person.account: person.name for person in people}
+    by_handle = {person.handle.casefold(): person.name for person in people if person.handle}
+
+    def name(found: re.Match[str]) -> str:
+        known = by_account.get(found[1]) if found[1] else by_handle.get(found[2].casefold())
+        return f"@{known}" if known else found[0]
+
+    return _MENTION.sub(name, message.text)
+
+
+@frozen
+class Request:
+    """The words after `!new GAME` or `!set`."""
+
+    players: Players
+    rule_set: str | None
+    changes: dict[str, str]
+
+    @property
+    def names(self) -> Names:
+        return self.players[0].name, self.players[1].name
+
+
+def _who(found: re.Match[str], message: Incoming, by_handle: Lookup) -> Person | Vacancy:
+    if found[2]:
+        return by_handle(found[2])
+    if person := next((p for p in message.mentions if p.account == found[1]), None):
+        return person
+    raise RefereeError("I cannot tell who that mention is. Players can say !join instead.")
+
+
+def mentioned(message: Incoming, by_handle: Lookup) -> tuple[Person | Vacancy, ...]:
+    return tuple(_who(found, message, by_handle) for found in _MENTION.finditer(message.text))[:2]
+
+
+def request(
+    argument: str,
+    message: Incoming,
+    by_handle: Lookup,
+    seated: Players | None = None,
+) -> Request:
+    who = partial(_who, message=message, by_handle=by_handle)
+    words = _words(argument)
+    bare = " ".join(word for word in words if "=" not in word)
+    players = seated or _players([who(found) for found in _MENTION.finditer(bare)])
+
+    def seat(found: re.Match[str]) -> str:
+        person = who(found)
+        return str(players.index(person) + 1) if person in players else f"@{person.name}"
+
+    changes = settings.pairs(word for word in words if "=" in word)
+    changes = {k: v if k == "conduct" else _MENTION.sub(seat, v) for k, v in changes.items()}
+    rest = [w for w in _MENTION.sub(" ", bare).replace(",", " ").split() if w not in ("vs", "and")]
+    if len(rest) > 1:
+        raise RefereeError(
+            f"I can't read {quoted(' '.join(rest))}. Name players by mention, or let them say "
+            "!join, and write a setting as key=value."
+        )
+    return Request(players, changes.pop("rules", rest[0] if rest else None), changes)
+
+
+def _players(named: Sequence[Person | Vacancy]) -> Players:
+    distinct = {p.account if isinstance(p, Person) else f"@{p.handle.casefold()}" for p in named}
+    if len(named) > 2 or len(distinct) < len(named):
+        raise RefereeError("A match has two different players.")
+    first, second = (named[n] if n < len(named) else Vacancy(f"Player {n + 1}") for n in (0, 1))
+    if first.name.casefold() == second.name.casefold():
+        second = evolve(second, name=f"{second.name} 2")
+    return first, second
+
+
+def _words(argument: str) -> list[str]:
+    lexer = shlex.shlex(re.sub(r"\s*=\s*", "=", re.sub("[“”„]", '"', argument)), posix=True)
+    lexer.whitespace_split, lexer.quotes, lexer.commenters, lexer.escape = True, '"', "", ""
+    try:
+        return list(lexer)
+    except ValueError:
+        raise RefereeError("A quote is opened and never closed.") from None

@@ -1,0 +1,48 @@
+"""A match as a store holds it: text, which means nothing to the store."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from referee.api.posts import Millis, Post
+from referee.format.journal import Entry
+
+
+@frozen
+class Summary:
+    """What a store can tell of a match without loading it."""
+
+    id: str
+    game: str
+    players: str
+    status: str
+    platform: str
+    room: str
+
+
+@frozen
+class StoredMatch:
+    summary: Summary
+    format: int
+    state: str
+    clock: Millis
+    """Match time, as of the last heartbeat."""
+    last_seen: Millis
+    """The Unix time at which a referee last heard its room."""
+    setups: Mapping[str, str]
+    journal: Sequence[Entry]
+    outbox: Mapping[int, str]
+    """The posts not yet delivered, by number."""
+
+
+@frozen
+class Outgoing:
+    """A post in a match's outbox, still addressed by role so that it can move with the match."""
+
+    seq: int
+    at: Millis
+    post: Post
+    asker: str = ""
+    """The account whose message provoked it."""
+    entry: int = 0
+    """The journal entry that it answers."""

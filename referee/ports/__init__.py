@@ -1,0 +1,1 @@
+"""What the core needs from outside: channels, a store and a scheduler."""

@@ -1,0 +1,194 @@
+"""What the runner needs from storage.
+
+A store keeps text and files, and knows nothing of games. Its methods block, so the runner calls
+them from a thread, one at a time. A match has one owner, the store object that claimed or created
+it, and only the owner can change it.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from typing import Self
+
+from attrs import frozen
+
+from referee.api.posts import Millis
+from referee.content.files import Upload
+from referee.errors import RefereeError
+from referee.format.journal import Entry
+from referee.format.stored import StoredMatch, Summary
+from referee.ports.scheduler import Stopwatch
+
+
+class StoreError(RefereeError):
+    """The store could not do it, and changed nothing."""
+
+
+class Served(StoreError):
+    """The platform has a server already."""
+
+
+class Deposed(RefereeError):
+    """This owner must stop. Its last commit may or may not have counted."""
+
+
+@frozen
+class Beat:
+    """Proof that an owner was alive. A running `Stopwatch` is read against its owner's last one."""
+
+    now: Millis
+    wall: Millis
+
+
+@frozen
+class Progress:
+    """What judging added to a match. It creates the match if the first entry is number 1."""
+
+    summary: Summary | None
+    """None if it is as it was, and likewise the codes."""
+    format: int
+    state: str
+    entries: Sequence[Entry]
+    setups: Mapping[str, str]
+    posts: Mapping[int, str]
+    codes: Collection[str] | None = None
+
+
+@frozen
+class Change:
+    id: str
+    watch: Stopwatch
+    delivered: Collection[int] = ()
+    progress: Progress | None = None
+    cut_off: Millis | None = None
+    """The Unix time since which its room has gone unheard."""
+
+
+@frozen
+class Receipt:
+    """Names a chat message, however often it is delivered."""
+
+    platform: str
+    chat: str
+    sent: Millis
+    order: int
+
+
+@frozen
+class Host:
+    """Whose packs they are."""
+
+    platform: str
+    account: str
+
+
+@frozen
+class PackSummary:
+    """What a store can tell of a pack without loading it. Sizes are in bytes."""
+
+    name: str
+    game: str
+    size: int
+    pictures: Mapping[str, int]
+
+
+class Store(ABC):
+    @abstractmethod
+    def summaries(self) -> Sequence[tuple[Summary, Millis]]:
+        """Every match, with the Unix time of its latest event, newest first."""
+
+    @abstractmethod
+    def read(self, match_id: str) -> StoredMatch:
+        """A whole match, even while another process runs it."""
+
+    @abstractmethod
+    def claim(self, match_id: str) -> StoredMatch:
+        """Become the owner, unless another is alive. The journal comes as its last entry only."""
+
+    @abstractmethod
+    def commit(
+        self, beat: Beat, changes: Sequence[Change], judged: Collection[Receipt] = ()
+    ) -> Mapping[str, StoreError]:
+        """Make the changes durable in one transaction, and return those refused, with the reason.
+
+        A change is refused, whole, if its match has another owner. Of the messages that
+        were `judged`, only the receipts are kept.
+        """
+
+    @abstractmethod
+    def restore(self, record: StoredMatch) -> None:
+        """Add a match. It replaces a stored one only if its journal extends the stored journal."""
+
+    @abstractmethod
+    def retire(self, match_id: str) -> None:
+        """Give up a match, so that it cannot be claimed again unless it is restored."""
+
+    @abstractmethod
+    def serve(self, platform: str) -> None:
+        """Become the one server for a platform, or raise `Served`."""
+
+    @abstractmethod
+    def claim_all(self, platform: str) -> Mapping[str, StoredMatch | StoreError]:
+        """Claim the platform's matches that are unfinished, or have posts left to deliver."""
+
+    @abstractmethod
+    def check_lease(self) -> None:
+        """Raise `Deposed` if another owner may have taken over. This does not block."""
+
+    @property
+    @abstractmethod
+    def allows_standby(self) -> bool:
+        """Whether an owner that has frozen can be deposed."""
+
+    @abstractmethod
+    def prune(self, before: Millis) -> int:
+        """Remove, and count, the finished matches whose last event was before this Unix time."""
+
+    @abstractmethod
+    def latest_in(self, platform: str, room: str) -> str | None:
+        """The match that was last played in a room."""
+
+    @abstractmethod
+    def with_code(self, code: str) -> str | None:
+        """The match that has issued this one-time code."""
+
+    @abstractmethod
+    def receive(self, messages: Mapping[Receipt, str]) -> Collection[Receipt]:
+        """Keep messages until they are judged, and return those that are new."""
+
+    @abstractmethod
+    def unjudged(self, platform: str) -> Mapping[Receipt, str]: ...
+
+    @abstractmethod
+    def last_received(self, platform: str) -> Mapping[str, Millis]:
+        """When each chat's latest stored message was sent."""
+
+    @abstractmethod
+    def packs(self, host: Host) -> Sequence[PackSummary]:
+        """Latest first."""
+
+    @abstractmethod
+    def pack(self, host: Host, name: str) -> Upload | None: ...
+
+    @abstractmethod
+    def keep_pack(self, host: Host, name: str, game: str, upload: Upload) -> None:
+        """It becomes the host's latest, in place of any of that name and its pictures."""
+
+    @abstractmethod
+    def keep_picture(self, host: Host, name: str, label: str, data: bytes) -> None: ...
+
+    @abstractmethod
+    def forget_pack(self, host: Host, name: str) -> None: ...
+
+    @abstractmethod
+    def shelf_size(self) -> int:
+        """The bytes in every host's packs and pictures."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Give up every match."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Runs matches: judges each event, commits it, and delivers what was said."""

@@ -1,0 +1,179 @@
+"""One queue of posts, sent one message at a time until each has arrived or cannot."""
+
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+import anyio
+from attrs import define, evolve
+
+from referee.api.posts import SECOND, Block, Millis, Need
+from referee.errors import place_of
+from referee.ports.channels import Channel, Letter, Limits, Never, Trouble, TryLater
+from referee.ports.scheduler import Clock
+from referee.runtime.delivery.letters import SEPARATOR, length, picture_of
+from referee.runtime.delivery.pacing import Pace
+
+log = logging.getLogger(__name__)
+
+MOST_REPLIES_QUEUED = 30
+SMALL_REPLY = 300
+LONGEST_BACK_OFF: Millis = 15 * SECOND
+REPEAT = "(This may be a repeat.)"
+
+
+class Outcome(Protocol):
+    def __call__(self, order: int = 0, cure: str | None = None) -> None:
+        """Called once for a job: with its place in the chat, or with why it cannot arrive."""
+
+
+@define(eq=False)
+class Job:
+    """One post for one channel."""
+
+    channel: Channel
+    letters: deque[Letter]
+    need: Need
+    draw: Callable[[str], bytes] | None
+    """Takes the source of a `Picture`. It may be slow."""
+    report: Outcome
+    doubtful: bool = False
+    """Its next letter may have been posted already."""
+    withdrawn: bool = False
+
+
+class Lane:
+    def __init__(self, clock: Clock, limits: Limits | None, turn: Callable[[], Awaitable[None]]):
+        """`turn` waits until the platform as a whole can take a message."""
+        self._clock = clock
+        self._limits = limits and with_room_for_notice(limits)
+        self._pace = limits and Pace(limits)
+        self._turn = turn
+        self._jobs: list[Job] = []
+        self._added = anyio.Event()
+        self._failures = 0
+
+    def add(self, job: Job) -> None:
+        replies = sum(queued.need is Need.REPLY for queued in self._jobs)
+        if self._limits and job.need is Need.REPLY and replies >= MOST_REPLIES_QUEUED:
+            job.report()
+        else:
+            self._jobs.append(job)
+            self._added.set()
+
+    async def drain(self) -> None:
+        while jobs := self._pending():
+            if not self._pace:
+                await self._send(jobs[:1])
+                continue
+            replies_only = all(job.need is Need.REPLY for job in jobs)
+            slot = self._pace.next_slot(self._clock.now(), reply=replies_only)
+            if slot > self._clock.now():
+                self._added = anyio.Event()
+                with self._clock.until(slot):
+                    await self._added.wait()
+            else:
+                await self._attempt(self._next_message(jobs), self._pace)
+
+    def _pending(self) -> list[Job]:
+        self._jobs = [job for job in self._jobs if job.letters and not job.withdrawn]
+        return self._jobs
+
+    def _next_message(self, jobs: list[Job]) -> list[Job]:
+        """The jobs whose next letters share a message. Only a small reply may go ahead of news."""
+        assert self._limits
+        if any(job.need is not Need.REPLY for job in jobs):
+            small = [job for job in jobs if job.need is Need.REPLY and _is_small(job)][:2]
+            jobs = [job for job in jobs if job.need is not Need.REPLY or job in small]
+        message, used = jobs[:1], length(jobs[0].letters[0].parts)
+        for job in jobs[1:]:
+            last, letter = message[-1], job.letters[0]
+            used += SEPARATOR + self._limits.per_letter + length(letter.parts)
+            room = self._limits.caption if picture_of(letter) else self._limits.longest
+            closed = len(last.letters) > 1 or picture_of(last.letters[0])
+            alone = letter.attachment or last.letters[0].attachment
+            if closed or alone or used > room or job.channel.address != last.channel.address:
+                break
+            message.append(job)
+        return message
+
+    async def _attempt(self, jobs: list[Job], pace: Pace) -> None:
+        try:
+            await self._send_once(jobs, pace)
+        except Never as error:
+            for job in jobs:
+                job.withdrawn = True
+                job.report(cure=str(error))
+        except Exception as error:
+            why = str(error) if isinstance(error, Trouble) else place_of(error)
+            log.warning("a post will be tried again: %s", why)
+            back_off = min(SECOND << min(self._failures, 8), LONGEST_BACK_OFF)
+            asked = error.after if isinstance(error, TryLater) else 0
+            pace.hold_until(self._clock.now() + (asked or back_off))
+            self._failures += 1
+        else:
+            self._failures = 0
+
+    async def _send_once(self, jobs: list[Job], pace: Pace) -> None:
+        """Where it may have been posted before, look, or else say that it may be a repeat."""
+        repeat = False
+        if any(job.doubtful for job in jobs):
+            posted = await jobs[0].channel.posted()
+            repeat = posted is None
+            if posted and (arrived := [job for job in jobs if job.letters[0].key in posted]):
+                for job in arrived:
+                    _advance(job, posted[job.letters[0].key])
+                return
+        await self._turn()
+        try:
+            await self._send(jobs, repeat=repeat)
+        except (TryLater, Never):
+            raise
+        except Exception:
+            for job in jobs:
+                job.doubtful = True
+            raise
+        finally:
+            pace.sent(self._clock.now())
+        for job in jobs:
+            job.doubtful = False
+
+    async def _send(self, jobs: list[Job], *, repeat: bool = False) -> None:
+        letters = [await _drawn(job) for job in jobs]
+        if repeat:
+            letters[0] = evolve(letters[0], parts=(REPEAT, "\n", *letters[0].parts))
+        order = await jobs[0].channel.send(letters)
+        for job in jobs:
+            _advance(job, order)
+
+
+def with_room_for_notice(limits: Limits) -> Limits:
+    notice = len(REPEAT) + SEPARATOR
+    return evolve(limits, longest=limits.longest - notice, caption=max(0, limits.caption - notice))
+
+
+def _is_small(job: Job) -> bool:
+    letter = job.letters[0]
+    only_text = len(job.letters) == 1 and not (picture_of(letter) or letter.attachment)
+    return only_text and length(letter.parts) <= SMALL_REPLY
+
+
+def _advance(job: Job, order: int) -> None:
+    job.letters.popleft()
+    if not job.letters:
+        job.report(order)
+
+
+async def _drawn(job: Job) -> Letter:
+    letter = job.letters[0]
+    if (picture := picture_of(letter)) and not letter.image:
+        try:
+            assert job.draw
+            letter = evolve(letter, image=await anyio.to_thread.run_sync(job.draw, picture.source))
+        except Exception as error:
+            log.error("a picture goes as text: %s", place_of(error))
+            text = Block((picture.diagram or picture.text)[:900])
+            letter = evolve(letter, parts=tuple(text if p is picture else p for p in letter.parts))
+        job.letters[0] = letter
+    return letter

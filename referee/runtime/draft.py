@@ -1,0 +1,167 @@
+"""One match's share of a commit: events are judged on a draft, which counts only once saved."""
+
+import logging
+from collections.abc import Iterable
+from operator import is_
+from typing import TypeAlias
+
+from attrs import Factory, define, field, frozen
+
+from referee.api.posts import Millis, Need
+from referee.format import snapshot
+from referee.format.journal import Entry, Head
+from referee.format.stored import Outgoing
+from referee.match import judge, messages
+from referee.match.events import Computed, Event, Faulted, Said, Superseded
+from referee.match.model import Match, Outcome
+from referee.ports.scheduler import Stopwatch
+from referee.ports.store import Change, Progress
+from referee.runtime import vetting
+from referee.runtime.workers import Plan
+
+Alarm: TypeAlias = tuple[Millis, Event] | None
+
+log = logging.getLogger(__name__)
+
+MOST_ALARMS = 1000
+"""More than this at a stretch means that a game's timers will never stop."""
+
+
+def holds_clock(posts: Iterable[Outgoing]) -> bool:
+    return any(outgoing.post.need.holds_clock for outgoing in posts)
+
+
+def soonest(timer: Alarm, plan: Plan | None, match: Match) -> Alarm:
+    """The game's next timer or the computer's next move. As for anyone, the timer wins a tie."""
+    move = plan and plan.alarm(match)
+    return move if move and (timer is None or move[0] < timer[0]) else timer
+
+
+@frozen
+class Saved:
+    """A match as the store has it."""
+
+    match: Match
+    head: Head = Head()
+    watch: Stopwatch = Stopwatch()
+    outbox: tuple[Outgoing, ...] = ()
+    cut_off: Millis | None = None
+    alarm: Alarm = field(
+        default=Factory(lambda self: judge.next_alarm(self.match), takes_self=True), eq=False
+    )
+
+    def is_behind(self, change: Change) -> bool:
+        moved = (change.watch, change.cut_off) != (self.watch, self.cut_off)
+        return bool(change.progress or change.delivered or moved)
+
+
+@define
+class Draft:
+    base: Saved
+    wall: Millis
+    done: set[int] = Factory(set)
+    """The posts that have been delivered, or given up."""
+    plan: Plan | None = None
+    match: Match = Factory(lambda self: self.base.match, takes_self=True)
+    alarm: Alarm = Factory(lambda self: self.base.alarm, takes_self=True)
+    entries: list[Entry] = Factory(list)
+    posts: list[Outgoing] = Factory(list)
+    setups: dict[str, str] = Factory(dict)
+
+    def hear(self, event: Event, at: Millis) -> None:
+        """Judge an event that arrived at match time `at`, after any alarm that was due by then."""
+        self.ring(at, wait_for_posts=False)
+        self._judge(event, max(at, self.match.clock) if self.match.running else self.match.clock)
+
+    def ring(self, until: Millis, *, wait_for_posts: bool) -> None:
+        """Let the alarms go off. With `wait_for_posts`, time stops at a post that players need."""
+        for _ in range(MOST_ALARMS):
+            if wait_for_posts and holds_clock(self.posts):
+                until = self.match.clock
+            alarm = soonest(self.alarm, self.plan, self.match)
+            if alarm is None or alarm[0] > until:
+                return
+            if isinstance(alarm[1], Computed):
+                self.plan = None
+            self._judge(alarm[1], alarm[0])
+        self._judge(Faulted(), self.match.clock)
+
+    def _judge(self, event: Event, at: Millis) -> None:
+        try:
+            kept = messages.screened(self.match, event) if isinstance(event, Said) else event
+            if kept is None:
+                return
+            entry, outcome = self._try(kept, at)
+            vetting.vet(outcome)
+            self.alarm = judge.next_alarm(outcome.match)
+        except Exception as error:
+            log.error("fault in match %s: %s", self.match.id, vetting.whereabouts(error))
+            entry, outcome = self._try(kept := Faulted(), at)
+            self.alarm = None  # it is no longer running
+        # The journal names a setup that was offered, even if it was then refused.
+        known = self.match.setup.digest if self.head.length else None
+        for setup in (outcome.match.setup, getattr(kept, "setup", None)):
+            if setup and setup.digest != known and setup.digest not in self.setups:
+                self.setups[setup.digest] = setup.dump()
+        numbered = enumerate(outcome.posts, start=self.match.posted + 1)
+        asker = event.sender.account if isinstance(event, Said) else ""
+        self.posts += (Outgoing(seq, at, post, asker, entry.number) for seq, post in numbered)
+        self.entries.append(entry)
+        before, self.match = self.match, outcome.match
+        self._give_up_posts(event, before)
+
+    def _give_up_posts(self, event: Event, before: Match) -> None:
+        if isinstance(event, Superseded):
+            self.done |= {p.seq for p in self.outbox}
+        elif self.match.venue.platform != before.venue.platform:
+            # A reply names an account, which means nothing, or someone else, on another platform.
+            earlier = (p for p in self.outbox if p.seq <= before.posted)
+            self.done |= {p.seq for p in earlier if p.post.need is Need.REPLY}
+        elif self.match.finished:  # Nobody will now take an empty seat.
+            self.done |= {p.seq for p in self.outbox if p.post.to in self.match.vacancies}
+
+    def _try(self, event: Event, at: Millis) -> tuple[Entry, Outcome]:
+        entry = self.head.extend(at, self.wall, snapshot.dump_event(event))
+        return entry, judge.judge(self.match, event, at, entry.hash)
+
+    @property
+    def head(self) -> Head:
+        return Head.of(self.entries) if self.entries else self.base.head
+
+    @property
+    def outbox(self) -> tuple[Outgoing, ...]:
+        return tuple(p for p in (*self.base.outbox, *self.posts) if p.seq not in self.done)
+
+    def seal(self, now: Millis, cut_off: Millis | None) -> tuple[Change, Saved]:
+        """What to commit, and what the match will be once that has succeeded."""
+        watch = self._watch(now, heard=cut_off is None)
+        change = Change(self.match.id, watch, self.done, self._progress(), cut_off)
+        return change, Saved(self.match, self.head, watch, self.outbox, cut_off, self.alarm)
+
+    def _watch(self, now: Millis, *, heard: bool) -> Stopwatch:
+        if holds_clock(self.posts):
+            return Stopwatch(self.match.clock)  # whatever it read, the new timers count from here
+        watch, free = self.base.watch, self.match.running and not holds_clock(self.outbox)
+        if watch.since is None:
+            return Stopwatch(max(watch.reading, self.match.clock), now if free and heard else None)
+        if not free:  # It stops at the event, so the time taken to judge that is given back.
+            return Stopwatch(self.match.clock)
+        return watch if heard else Stopwatch(watch.read(now))
+
+    def _progress(self) -> Progress | None:
+        if not self.entries:
+            return None
+        match, before = self.match, self.base.match
+        listed = (match.status, match.players, match.venue)
+        same = self.base.head.length and all(
+            map(is_, listed, (before.status, before.players, before.venue))
+        )
+        return Progress(
+            summary=None if same else snapshot.summarise(match),
+            format=snapshot.FORMAT,
+            state=snapshot.dump_match(self.match),
+            entries=self.entries,
+            setups=self.setups,
+            posts={post.seq: snapshot.dump_post(post) for post in self.posts},
+            codes=None if match.vouchers == before.vouchers else [v.code for v in match.vouchers],
+        )

@@ -1,0 +1,366 @@
+"""Where matches, time, storage and channels meet: take an event, judge, save, deliver.
+
+One loop makes every change. In each pass it drafts all the matches that have something to do,
+commits them together, and only then adopts their new state and hands their posts to the courier.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
+from contextlib import asynccontextmanager
+from typing import Self, TypeVar
+
+import anyio
+from anyio.abc import TaskGroup
+
+from referee.api.computer import Intent, Mind
+from referee.api.posts import SECOND, Millis, Need, Role, Seat
+from referee.format import snapshot
+from referee.format.journal import Head
+from referee.format.stored import Outgoing, StoredMatch
+from referee.match import judge
+from referee.match.events import Event, Faulted, Opened, Undeliverable
+from referee.match.model import Match
+from referee.ports.channels import Platform
+from referee.ports.scheduler import Clock, Leash, Scheduler, Stopwatch
+from referee.ports.store import Beat, Change, Receipt, Store, StoreError
+from referee.runtime.delivery.courier import Courier
+from referee.runtime.draft import Saved
+from referee.runtime.live import Arrival, Live, Stamp
+from referee.runtime.workers import Plan, Workers
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+HEARTBEAT: Millis = 2 * SECOND
+"""The most match time that a crash can give back."""
+LEEWAY: Millis = 250
+"""How late a heartbeat may be before the match clocks wait for it."""
+LINGER: Millis = 5
+"""How long the news of a delivery waits for another commit to share. Its clock waits too."""
+
+
+class Runner:
+    def __init__(
+        self,
+        store: Store,
+        clock: Clock,
+        platforms: Iterable[Platform],
+        tasks: TaskGroup,
+        patient: bool,
+    ) -> None:
+        self.clock = clock
+        self.store = store
+        self.courier = Courier(platforms, clock, tasks, self)
+        self.on_change: Callable[[Match], None] = lambda match: None
+        self.on_loss: Callable[[str], None] = lambda match_id: None
+        self.counts: dict[str, float] = defaultdict(float)
+        self.is_stuck = False
+        """The last commit failed."""
+        self._patient = patient
+        self._time = Leash(clock, HEARTBEAT + LEEWAY)
+        self._disk = anyio.CapacityLimiter(1)
+        self._scheduler = Scheduler()
+        self._workers = Workers(tasks, self._plan, lambda lost: self.submit(lost, Faulted()))
+        self._live: dict[str, Live] = {}
+        self._stirred: set[str] = set()
+        self._ticking: set[str] = set()
+        self._judged: list[Receipt] = []
+        self._next_beat = clock.now()
+        self._tasks = tasks
+        self._busy = self._lingering = False
+        self._wake = anyio.Event()
+        self._passed = anyio.Event()
+
+    @classmethod
+    @asynccontextmanager
+    async def running(
+        cls, store: Store, clock: Clock, platforms: Iterable[Platform], *, patient: bool = False
+    ) -> AsyncIterator[Self]:
+        """Run matches until the block ends, and then save the time that they have left.
+
+        When a commit fails, a `patient` runner holds the clocks and tries again. Another stops.
+        """
+        async with anyio.create_task_group() as tasks:
+            runner = cls(store, clock, platforms, tasks, patient)
+            tasks.start_soon(runner._run)
+            yield runner
+            tasks.cancel_scope.cancel()
+
+    # Looking
+
+    def __contains__(self, match_id: str) -> bool:
+        return match_id in self._live
+
+    def match(self, match_id: str) -> Match:
+        return self._live[match_id].saved.match
+
+    def time(self, match_id: str) -> Millis:
+        return self._live[match_id].watch.read(self._time.now())
+
+    def outbox(self, match_id: str) -> Sequence[Outgoing]:
+        return self._live[match_id].saved.outbox
+
+    def next_alarm(self) -> Millis | None:
+        """The instant on the runner's clock at which some match next needs attention."""
+        return self._scheduler.next()
+
+    def levels(self) -> list[tuple[str, str, int]]:
+        saved = [live.saved for live in self._live.values()]
+        running = sum(one.match.running for one in saved)
+        return [
+            ("matches", "Unfinished matches", sum(not one.match.finished for one in saved)),
+            ("clocks_held", "Running matches whose clock waits", running - len(self._ticking)),
+            ("posts_waiting", "Posts not yet delivered", sum(len(one.outbox) for one in saved)),
+        ]
+
+    # Telling
+
+    async def load(self, match_id: str) -> Match:
+        """Take over a stored match."""
+        if match_id in self._live:
+            return self.match(match_id)
+        return self.take_up(await self.on_disk(self.store.claim, match_id))
+
+    def take_up(self, record: StoredMatch, *, cut_off: bool = False) -> Match:
+        """Run a match that has been claimed."""
+        match_id = record.summary.id
+        if match_id not in self._live:
+            loaded, watch = snapshot.load(record), Stopwatch(record.clock)
+            saved = Saved(loaded.match, Head.of(record.journal), watch, loaded.outbox)
+            self._live[match_id] = Live(
+                saved, record.last_seen if cut_off and not loaded.match.finished else None
+            )
+            self.courier.carry(saved.match, saved.outbox, doubtful=True)
+            self._changed(saved.match)
+        return self.match(match_id)
+
+    def unload(self, match_id: str) -> None:
+        """Forget a finished match, once its last posts are out."""
+        self._live[match_id].unwanted = True
+        self._workers.show(match_id, None)
+        self._stir(match_id)
+
+    def stamp(self, match_id: str) -> Stamp:
+        stamp = Stamp(match_id, self.time(match_id))
+        self._live[match_id].stamps.add(stamp)
+        return stamp
+
+    def submit(
+        self, match_id: str, event: Event, *, at: Millis | None = None, order: int | None = None
+    ) -> None:
+        if isinstance(event, Opened):
+            self._live[match_id] = Live(Saved(judge.blank(event)))
+        at = self.time(match_id) if at is None else at
+        self._live[match_id].arrivals.append(Arrival(event, at, order))
+        self._stir(match_id)
+
+    def finish_with(self, stamp: Stamp | None, receipt: Receipt | None = None) -> None:
+        """The receipt is committed with whatever has been submitted since the last `await`."""
+        if stamp and stamp.match_id in self._live:
+            self._live[stamp.match_id].stamps.discard(stamp)
+            self._stir(stamp.match_id)
+        if receipt:
+            self._judged.append(receipt)
+            self._wake.set()
+
+    def cut_off(self, match_id: str) -> None:
+        """Hold the clock, because the room is going unheard."""
+        live = self._live[match_id]
+        live.cut_off = live.cut_off or self.clock.wall()
+        self._stir(match_id)
+
+    def reconnect(self, match_id: str) -> Millis:
+        """Let the clock go again. Returns how long the room went unheard."""
+        since, self._live[match_id].cut_off = self.unheard_since(match_id), None
+        self._stir(match_id)
+        return max(0, self.clock.wall() - since)
+
+    def unheard_since(self, match_id: str) -> Millis:
+        return self._live[match_id].cut_off or self.clock.wall()
+
+    def delivered(self, match_id: str, outgoing: Outgoing, order: int) -> None:
+        if live := self._live.get(match_id):
+            live.delivered.add(outgoing.seq)
+            if outgoing.post.need is Need.PROMPT and outgoing.post.to is Role.PUBLIC:
+                live.prompted = order
+            self._stirred.add(match_id)
+            if not self._lingering:
+                self._lingering = True
+                self._tasks.start_soon(self._wake_later)
+
+    async def _wake_later(self) -> None:
+        await self.clock.sleep(LINGER)
+        self._lingering = False
+        self._wake.set()
+
+    def check_lease(self) -> None:
+        self.store.check_lease()
+
+    def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None:
+        if not (live := self._live.get(match_id)):
+            return
+        if live.saved.match.finished:
+            live.delivered |= {p.seq for p in live.saved.outbox if p.post.to is to}
+            self._stir(match_id)
+        elif Undeliverable(to, cure) not in (arrival.event for arrival in live.arrivals):
+            self.submit(match_id, Undeliverable(to, cure))
+
+    # Waiting
+
+    async def tell(self, match_id: str, event: Event) -> None:
+        self.submit(match_id, event)
+        await self.flush()
+
+    async def flush(self) -> None:
+        """Return once all that has been submitted is judged and saved."""
+        self._wake.set()
+        await self._passed.wait()
+
+    async def next_pass(self) -> None:
+        await self._passed.wait()
+
+    async def settle(self, *, thinking: bool = False) -> None:
+        """Return once all that is due has been judged, saved and delivered.
+
+        With `thinking`, the computer has made up its mind too.
+        """
+        while True:
+            await self.courier.idle()
+            if thinking:
+                await self._workers.idle()
+            await self.flush()
+            quiet = self.courier.is_idle and not self._stirred and not self._busy
+            if quiet and (self._workers.is_idle or not thinking):
+                return
+
+    async def save_time(self) -> None:
+        self._next_beat = self._time.now()
+        await self.flush()
+
+    async def on_disk(self, work: Callable[..., T], *arguments: object) -> T:
+        """Call a method of the store."""
+        return await anyio.to_thread.run_sync(work, *arguments, limiter=self._disk)
+
+    # The loop
+
+    def _stir(self, match_id: str) -> None:
+        self._stirred.add(match_id)
+        self._wake.set()
+
+    def _changed(self, match: Match) -> None:
+        self._workers.show(match.id, match.mind)
+        self.on_change(match)
+
+    def _plan(self, match_id: str, mind: Mind, intent: Intent) -> None:
+        self._live[match_id].plan = Plan(mind, intent, self.time(match_id))
+        self._stir(match_id)
+
+    async def _run(self) -> None:
+        try:
+            while True:
+                await self._rest()
+                passed, self._passed, self._wake = self._passed, anyio.Event(), anyio.Event()
+                self._busy = True
+                await self._pass()
+                self._busy = False
+                passed.set()
+        except anyio.get_cancelled_exc_class():
+            if not self._busy:
+                self._next_beat, self._patient = self._time.now(), False
+                await self._pass()
+            raise
+
+    async def _rest(self) -> None:
+        alarms = [self._scheduler.next(), self._next_beat if self._ticking else None]
+        soonest = min((alarm for alarm in alarms if alarm is not None), default=None)
+        with anyio.CancelScope() if soonest is None else self._time.until(soonest):
+            await self._wake.wait()
+
+    async def _recall(self) -> None:
+        """A ruling may need a match's past, which is not stored but found by replaying it."""
+        while needy := [i for i in self._stirred if i in self._live and self._live[i].lacks_past]:
+            try:
+                record = await self.on_disk(self.store.read, needy[0])
+            except StoreError as error:
+                # To go on without it would journal a refusal that no replay could repeat.
+                if not self._patient:
+                    raise
+                log.error("match %s is dropped until the next start: %s", needy[0], error)
+                self._lose(self.match(needy[0]))
+                continue
+            await anyio.to_thread.run_sync(self._live[needy[0]].recall, record)
+
+    async def _pass(self) -> None:
+        with anyio.CancelScope(shield=True):
+            await self._recall()
+        beat = Beat(self._time.now(), self._time.wall())
+        stirred, self._stirred = self._stirred | {*self._scheduler.take_due(beat.now)}, set()
+        judged, self._judged = self._judged, []
+        lives = [self._live[match_id] for match_id in sorted(stirred & self._live.keys())]
+        sealed = [live.draft(beat).seal(beat.now, live.cut_off) for live in lives]
+        changes = [c for live, (c, _) in zip(lives, sealed, strict=True) if live.saved.is_behind(c)]
+        for live, (_, saved) in zip(lives, sealed, strict=True):
+            live.watch = saved.watch
+        committing = changes or judged or (self._ticking and beat.now >= self._next_beat)
+        refused: Collection[str] = ()
+        if committing:
+            self._time.hold()
+            refused = await self._commit(beat, changes, judged)
+            self._next_beat = beat.now + HEARTBEAT
+            self._time.let_go()
+        for live, (_, saved) in zip(lives, sealed, strict=True):
+            if saved.match.id in refused:
+                self._lose(saved.match)
+            else:
+                self._adopt(live, saved)
+        if self._ticking:
+            self._time.hold()
+
+    async def _commit(
+        self, beat: Beat, changes: list[Change], judged: list[Receipt]
+    ) -> Collection[str]:
+        began = self.clock.now()
+        while True:
+            try:
+                with anyio.CancelScope(shield=True):
+                    refused = await self.on_disk(self.store.commit, beat, changes, judged)
+                break
+            except StoreError as error:
+                if not self._patient:
+                    raise
+                self.is_stuck = True
+                self.counts["commit_failures"] += 1
+                log.error("the clocks are held until this is mended: %s", error)
+                await self.clock.sleep(HEARTBEAT)
+        self.is_stuck = False
+        self.counts["commits"] += 1
+        self.counts["commit_seconds"] += (self.clock.now() - began) / SECOND
+        self.counts["events"] += sum(len(c.progress.entries) for c in changes if c.progress)
+        for refusal in refused.values():
+            if not self._patient:
+                raise refusal
+            log.error("%s", refusal)
+        return refused
+
+    def _lose(self, match: Match) -> None:
+        del self._live[match.id]
+        self._ticking.discard(match.id)
+        self._scheduler.set(match.id, None)
+        self._workers.show(match.id, None)
+        self.courier.carry(match, ())
+        self.on_loss(match.id)
+
+    def _adopt(self, live: Live, saved: Saved) -> None:
+        match, before, live.saved = saved.match, live.saved.match, saved
+        if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
+            live.prompted, live.stamps = 0, set()  # those belong to the room that it has left
+        alarm = live.alarm
+        free = alarm is not None and live.horizon(alarm[0]) == alarm[0]
+        self._scheduler.set(match.id, saved.watch.reaches(alarm[0]) if alarm and free else None)
+        (self._ticking.discard if saved.watch.since is None else self._ticking.add)(match.id)
+        self.courier.carry(match, saved.outbox)
+        if match is not before and not live.unwanted:
+            self._changed(match)
+        if live.unwanted and not (saved.outbox or live.arrivals):
+            del self._live[match.id]
