@@ -8,11 +8,13 @@ import anyio
 from anyio.abc import TaskGroup
 
 from referee.api.posts import SECOND
+from referee.ports.backoff import BackOff
 from referee.ports.channels import Never, TryLater
+from referee.ports.scheduler import RealClock
 
 log = logging.getLogger(__name__)
 
-FIRST_WAIT, LONGEST_WAIT = 0.25, 8.0
+FIRST_WAIT = SECOND // 4
 
 
 async def stay_connected(connection: Callable[[TaskGroup], Awaitable[None]]) -> NoReturn:
@@ -20,21 +22,19 @@ async def stay_connected(connection: Callable[[TaskGroup], Awaitable[None]]) -> 
 
     The tasks that a connection starts outlive it, so a message that it heard is still stored.
     """
-    wait = FIRST_WAIT
+    clock, back_off = RealClock(), BackOff(FIRST_WAIT)
     async with anyio.create_task_group() as tasks:
         while True:
-            began, asked = anyio.current_time(), 0.0
+            began, failure = clock.now(), None
             try:
                 await connection(tasks)
             except TryLater as trouble:
-                log.warning("Not connected: %s", trouble)
-                asked = trouble.after / SECOND
+                log.warning("Not connected: %s", failure := trouble)
             except Never as trouble:
                 # Raised in here, it would reach the caller wrapped in a group.
                 refusal = trouble
                 break
-            if anyio.current_time() - began > LONGEST_WAIT:
-                wait = FIRST_WAIT
-            await anyio.sleep(max(wait, asked))
-            wait = min(2 * wait, LONGEST_WAIT)
+            if clock.now() - began > back_off.longest:
+                back_off.reset()
+            await clock.sleep(back_off.after(failure))
     raise refusal

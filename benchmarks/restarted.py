@@ -29,14 +29,14 @@ WINDOW, IDLE, PATIENCE = 2, 6, 180
 
 def _watch_clocks(store: SqliteStore, wires: Wires) -> set[str]:
     """The matches whose clocks are saved as running, after their rooms were told of the restart."""
-    running, commit = set(), store.commit
+    running, commit = set(), store.matches.commit
 
     def watched(*args):
         refused = commit(*args)
         running.update(c.id for c in args[1] if c.watch.since is not None and c.id in wires.latest)
         return refused
 
-    store.commit = watched
+    store.matches.commit = watched
     return running
 
 
@@ -90,7 +90,7 @@ async def main(plan: dict) -> list[Figure]:
             while len(running) < len(moves):  # noqa: ASYNC110 (it is filled by another thread)
                 await anyio.sleep(0.02)
             ticking = monotonic() - plan["began"]
-            del store.commit
+            del store.matches.commit
             await _wait_for_quiet()
             idle = await _idle_share()
             replies, lateness = await _offer(wires, moves, set(plan["timed"]))

@@ -93,9 +93,9 @@ async def busy(trial: Trial) -> list[Figure]:
     figures = []
     async with table(trial.folder / "busy.db") as many:
         ids = await many.open_many(trial.size(1000))
-        commit = many.runner.store.commit
+        commit = many.runner.store.matches.commit
         for delay, least in ((0, 0.5), (SLOWER, 2)):
-            many.runner.store.commit = _slowed(commit, delay)
+            many.runner.store.matches.commit = _slowed(commit, delay)
             with _bare_loop(trial, 200, delay) as bare:
                 costs = await trial.in_turn(5, partial(many.play, ids, 2), bare)
             what = f"{len(ids):,} busy matches: moves a second, against bare commits"

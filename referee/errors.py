@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from traceback import extract_tb
+from traceback import walk_tb
 
 
 class RefereeError(Exception):
@@ -14,9 +14,16 @@ def first_of(error: BaseException) -> BaseException:
 
 
 def place_of(error: BaseException) -> str:
-    """What may be logged of an unexpected error. Its message could quote a secret or a token."""
-    frame = extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
+    """What may be logged of an unexpected error. Its message could quote a secret or a token.
+
+    That is its last line in each package, since a game's mistake may surface inside a library.
+    """
+    places: dict[str, str] = {}
+    for frame, line in reversed([*walk_tb(error.__traceback__)]):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if not (file := frame.f_code.co_filename).startswith("<"):  # as in code that attrs wrote
+            places.setdefault(package, f"{file}:{line}")
+    return f"{type(error).__name__} at {', from '.join(places.values())}"
 
 
 def harmless(text: str) -> str:

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 from attrs import evolve
 
 from referee.api.posts import SECOND, Millis, Person
-from referee.format import snapshot
-from referee.format.codec import converter, digest, dumps
+from referee.format import history, snapshot
+from referee.format.codec import converter, digest, dumps, inline
 from referee.format.journal import Entry, Head
 from referee.format.stored import Outgoing, StoredMatch
-from referee.match import judge, voice
+from referee.match import judge, reader, voice
 from referee.match.events import Event, Opened, Said
 from referee.match.model import CONSOLE, Match, Outcome, Venue
 from referee.match.naming import written
@@ -82,8 +82,9 @@ class _Trial:
         self.match = evolve(judge.blank(opened), past=())
         self.moves = 0
         self._setups = {setup.digest: setup.dump()}
+        self._pictures = setup.pictures
         self._journal: list[Entry] = []
-        self._rulings: list[str] = []
+        self._outcomes: list[str] = []
         _summary(Outcome(self.match))  # In chat, the position is shown before the start.
         self._judge(opened, 0)
         for command in ("!rules", "!help", "!start"):
@@ -125,24 +126,26 @@ class _Trial:
         self._judge(Said(HOST, command), self.match.clock)
 
     def _judge(self, event: Event, at: Millis) -> None:
-        entry = Head.of(self._journal).extend(at, 0, snapshot.dump_event(event))
-        before, twin = repr(self.match.state), self._from_storage()
-        outcome = judge.judge(self.match, event, at, entry.hash)
+        before, twin, head = repr(self.match.state), self._from_storage(), Head.of(self._journal)
+        if not (read := reader.read(self.match, event) if isinstance(event, Said) else event):
+            return
+        judged = judge.judge(self.match, read, at)
         _require(
             repr(self.match.state) == before,
             f"Replay: {event} changed a state in place. Make a new one with `attrs.evolve`.",
         )
-        vetting.vet_values(outcome)
-        self.match = outcome.match
+        vetting.vet_values(judged)
         _require(
-            _summary(judge.judge(twin, event, at, entry.hash)) == _summary(outcome),
+            _summary(judge.judge(twin, read, at)) == _summary(judged),
             f"Determinism: {event} was judged twice, with two results. {PURITY}",
         )
+        entry, outcome = history.enter(head, self.match, read, judged, wall=0)
+        self.match = outcome.match
         self._journal.append(entry)
-        self._rulings.append(_summary(outcome))
+        self._outcomes.append(_summary(outcome))
 
     def _from_storage(self) -> Match:
-        stored = snapshot.load_match(snapshot.dump_match(self.match), self._setups)
+        stored = snapshot.load_match(snapshot.dump_match(self.match), self._setups, self._pictures)
         return evolve(stored, past=self.match.past)
 
     @property
@@ -150,7 +153,15 @@ class _Trial:
         match, state = self.match, snapshot.dump_match(self.match)
         listed = snapshot.summarise(match)
         return StoredMatch(
-            listed, snapshot.FORMAT, state, match.clock, 0, self._setups, self._journal, {}
+            listed,
+            snapshot.FORMAT,
+            state,
+            match.clock,
+            0,
+            self._setups,
+            self._journal,
+            {},
+            self._pictures,
         )
 
     def check_afterwards(self) -> None:
@@ -160,14 +171,14 @@ class _Trial:
         self._tell("!reveal")
         imported = snapshot.parse(snapshot.export(self.record).encode())
         _require(
-            [*_replayed(imported)] == self._rulings,
+            [*_replayed(imported)] == self._outcomes,
             f"Replay: the journal led to another match. {PURITY}",
         )
         proof.verify(json.dumps(proof.document(imported)).encode(), self.match.fingerprint, head)
 
 
 def _summary(outcome: Outcome) -> str:
-    """All that can be seen of a ruling, and all that is kept."""
+    """All that can be seen of an outcome, and all that is kept."""
     match = outcome.match
     posts = [Outgoing(0, 0, post) for post in (*outcome.posts, voice.position(match))]
     seen = [*map(snapshot.dump_post, posts), dumps(match.view(match.clock)), repr(match.timers)]
@@ -176,7 +187,7 @@ def _summary(outcome: Outcome) -> str:
 
 
 def _replayed(record: StoredMatch) -> Iterator[str]:
-    return (_summary(outcome) for *_, outcome in snapshot.stored_steps(record))
+    return (_summary(judged.outcome) for judged in snapshot.steps(record))
 
 
 def _check_elsewhere(
@@ -211,4 +222,4 @@ def _answer() -> None:
 
 
 def _content(setup: Setup) -> str:
-    return digest(converter.dumps(setup.game))
+    return digest(converter.dumps(setup.game, default=inline))

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from referee.errors import RefereeError
-from storage.sql import SqlStore
 from storage.sqlite import SqliteStore
+from storage.store import SqlStore
 
 
 def open_store(location: str | None, *, create: bool = True) -> SqlStore:

@@ -1,22 +1,19 @@
-"""What `storage.sql` needs from a database: transactions, and to know which owners are alive."""
+"""What the store needs from a database: transactions, and to know which owners are alive."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, auto
-from pathlib import Path
 from typing import Any, Protocol
 
 from referee.ports.store import StoreError
-
-VERSION = 1
 
 
 class Mode(Enum):
     READ = auto()
     WRITE = auto()
     CLAIM = auto()
-    """A write that changes who owns what. Only one runs at a time."""
+    """A write that changes who owns what, or which pictures are in use. Only one runs at a time."""
 
 
 class Connection(Protocol):
@@ -48,6 +45,13 @@ class Database(ABC):
     def is_alive(self, db: Connection, owner: str) -> bool:
         """In a `CLAIM`. Once this is false, that owner can never write again."""
 
+    def is_another_alive(self, db: Connection, owner: str) -> bool:
+        return owner != self.me and self.is_alive(db, owner)
+
+    def in_dialect(self, schema: str) -> str:
+        """From SQLite's."""
+        return schema
+
     def check_lease(self) -> None:  # noqa: B027 (optional)
         """See `Store.check_lease`."""
 
@@ -59,14 +63,3 @@ class Database(ABC):
             f"{self.name} is damaged, cut short or not a referee database. Nothing was changed. "
             "Restore a backup, or import a snapshot into a new database."
         )
-
-    def check_version(self, version: int) -> None:
-        if version > VERSION:
-            raise StoreError(
-                f"{self.name} was made by a newer referee (format {version}; this one reads up to "
-                f"{VERSION}). Upgrade referee to open it."
-            )
-
-
-def schema() -> str:
-    return Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")

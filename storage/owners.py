@@ -27,6 +27,9 @@ class Owners:
             Path(self._mine.lock_file).unlink(missing_ok=True)
             self._mine = None
 
+    def listed(self) -> list[str]:
+        return [file.name for file in self._folder.glob("*")]
+
     def is_alive(self, owner: str) -> bool:
         """Call this inside a write transaction, or one caller could take another for the owner."""
         if not owner.isalnum() or not (self._folder / owner).exists():

@@ -20,8 +20,9 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from referee.ports.store import Deposed, StoreError
-from storage.database import VERSION, Connection, Database, Mode, schema
-from storage.sql import SqlStore
+from storage import migrations
+from storage.database import Connection, Database, Mode
+from storage.store import SqlStore
 
 LEASE, RENEWAL = 5, 1
 """Seconds."""
@@ -98,19 +99,33 @@ class Postgres(Database):
         return connection
 
     def _set_up(self) -> None:
-        db = self._connection
-        missing = "SELECT to_regclass('referee.version') IS NULL"
-        if db.execute(missing).fetchone() == (True,):
-            db.execute("SELECT pg_advisory_xact_lock(%s)", (_CLAIMS,))
+        db = _Session(self._connection)
+        db.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        if not migrations.is_due(self, self._version(db)):
+            return
+        # An upgrade takes as long as it takes, and so does the wait for someone else's.
+        db.execute("SET LOCAL lock_timeout = 0")
+        db.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        db.execute("SELECT pg_advisory_xact_lock(?)", (_CLAIMS,))
+        if version := self._version(db):
+            owners = db.execute("SELECT owner FROM leases").fetchall()
+            if migrations.is_due(self, version):
+                migrations.must_be_alone(self, db, (owner for (owner,) in owners))
+        else:
             db.execute("CREATE SCHEMA IF NOT EXISTS referee")
-            if not db.execute("SELECT 1 FROM pg_tables WHERE schemaname = 'referee'").fetchone():
-                db.execute(schema().replace(" WITHOUT ROWID", "").replace("BLOB", "BYTEA"))
-                db.execute(
-                    "CREATE TABLE leases (owner TEXT PRIMARY KEY, ends TIMESTAMPTZ NOT NULL)"
-                )
-                db.execute(f"CREATE TABLE version AS SELECT {VERSION} AS number")
-        ((version,),) = db.execute("SELECT number FROM version")
-        self.check_version(version)
+            db.execute("CREATE TABLE leases (owner TEXT PRIMARY KEY, ends TIMESTAMPTZ NOT NULL)")
+            db.execute("CREATE TABLE version AS SELECT 0 AS number")
+        migrations.migrate(self, db, version)
+        db.execute("UPDATE version SET number = ?", (migrations.VERSION,))
+
+    def _version(self, db: Connection) -> int:
+        """0 for a database that is still empty."""
+        if not db.execute("SELECT 1 FROM pg_tables WHERE schemaname = 'referee'").fetchone():
+            return 0
+        return int(db.execute("SELECT number FROM version").fetchone()[0])
+
+    def in_dialect(self, schema: str) -> str:
+        return schema.replace(" WITHOUT ROWID", "").replace("BLOB", "BYTEA")
 
     @contextmanager
     def transaction(self, mode: Mode = Mode.WRITE) -> Iterator[Connection]:

@@ -1,14 +1,18 @@
 """An SQLite file that is durable, private to its user, and known to be ours and sound."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from referee.ports.store import StoreError
-from storage.database import VERSION, Connection, Database, Mode, schema
+from storage import migrations
+from storage.database import Connection, Database, Mode
 from storage.owners import Owners
-from storage.sql import SqlStore
+from storage.store import SqlStore
+
+log = logging.getLogger(__name__)
 
 APPLICATION_ID = int.from_bytes(b"REFE")
 CHECKED_UP_TO = 32 * 2**20
@@ -22,7 +26,7 @@ class SqliteStore(SqlStore):
 
 class Sqlite(Database):
     def __init__(self, path: Path, *, create: bool) -> None:
-        real = path.resolve()
+        self._path = real = path.resolve()
         self._owners = Owners(real.with_name(f"{real.name}-owners"))
         self.name, self.me = str(path), self._owners.me
         with self._errors():
@@ -46,7 +50,7 @@ class Sqlite(Database):
 
     def _set_up(self, size: int) -> None:
         with self._begin("BEGIN") as db:
-            new = self._is_new(db)
+            due = migrations.is_due(self, self._version(db))
             if size <= CHECKED_UP_TO and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise self.damaged()
             # SQLite reads a torn last page as zeros, and a file of one byte as an empty one.
@@ -55,13 +59,29 @@ class Sqlite(Database):
         self._use_wal()
         db.execute("PRAGMA synchronous = FULL")
         db.execute("PRAGMA fullfsync = ON")  # macOS needs this to reach the disk
-        if new:
+        if due:
             with self._begin("BEGIN IMMEDIATE") as db:
-                if self._is_new(db):
-                    for statement in schema().split(";"):
-                        db.execute(statement)
-                    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                    db.execute(f"PRAGMA user_version = {VERSION}")
+                self._migrate(db, self._version(db))
+
+    def _migrate(self, db: sqlite3.Connection, version: int) -> None:
+        if not migrations.is_due(self, version):  # Another process came first.
+            return
+        if version:
+            migrations.must_be_alone(self, db, self._owners.listed())
+            self._copy_to(copy := self._path.with_name(f"{self._path.name}.format-{version}"))
+            log.warning("Upgrading %s. A copy of it as it was is at %s.", self.name, copy)
+        migrations.migrate(self, db, version)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {migrations.VERSION}")
+
+    def _copy_to(self, path: Path) -> None:
+        """Whole or not at all. The connection that holds the lock cannot be the one to read."""
+        partial = path.with_name(f"{path.name}-partial")
+        partial.unlink(missing_ok=True)
+        partial.touch(mode=0o600)
+        with closing(sqlite3.connect(self._path)) as old, closing(sqlite3.connect(partial)) as copy:
+            old.backup(copy)
+        partial.replace(path)
 
     def _use_wal(self) -> None:
         # When two processes switch at once, SQLite fails one of them without waiting.
@@ -75,15 +95,15 @@ class Sqlite(Database):
                 with self._begin("BEGIN IMMEDIATE"):
                     pass
 
-    def _is_new(self, db: sqlite3.Connection) -> bool:
+    def _version(self, db: sqlite3.Connection) -> int:
+        """0 for a file that is still empty."""
         ((application,),) = db.execute("PRAGMA application_id")
         ((version,),) = db.execute("PRAGMA user_version")
         if not application and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            return True
+            return 0
         if application != APPLICATION_ID:
             raise StoreError(f"{self.name} is another program's database. Choose another file.")
-        self.check_version(version)
-        return False
+        return int(version)
 
     @contextmanager
     def _begin(self, how: str) -> Iterator[sqlite3.Connection]:

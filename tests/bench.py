@@ -96,6 +96,7 @@ class Bench:
             self.draft.setups,
             self.draft.entries,
             {},
+            self.draft.pictures,
         )
 
     def _since(self, index):

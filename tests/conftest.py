@@ -1,13 +1,25 @@
+from fnmatch import fnmatch
+
 import pytest
 from hypothesis import settings
 
 from storage.sqlite import SqliteStore
 from tests.command import Referee
-from tests.packages import example_package, install, offer_games  # noqa: F401 (fixtures)
+from tests.packages import example_game, example_package, install, offer_games  # noqa: F401 (fixtures)
 from tests.postgres import cluster, postgres  # noqa: F401 (fixtures)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+QUICK = ("api", "format", "match", "ports", "runtime", "record/test_audit", "games/*/test_rules")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(fnmatch(item.nodeid, f"tests/referee/{place}*") for place in QUICK):
+            item.add_marker("quick")
 
 
 @pytest.fixture(params=["asyncio", "trio"])

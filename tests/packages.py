@@ -39,6 +39,11 @@ def offer_games(monkeypatch):
 
 
 @pytest.fixture
+def example_game(example_package, offer_games):
+    offer_games(example_package)
+
+
+@pytest.fixture
 def install(tmp_path, offer_games):
     def install(old="", new="", name="jumble-sale"):
         source = (EXAMPLE / "jumble_sale.py").read_text()

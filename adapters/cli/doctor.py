@@ -37,10 +37,10 @@ def _report(what: str, check: Callable[[Any], Sequence[str]], subject: object) -
 
 def _database(location: str | None) -> list[str]:
     with open_store(location) as store:
-        summaries = [summary for summary, _ in store.summaries()]
+        summaries = [summary for summary, _ in store.matches.summaries()]
         unfinished = [s.id for s in summaries if not s.status.startswith("finished")]
         for match_id in unfinished:
-            snapshot.check(store.read(match_id), f"The match {match_id}")
+            snapshot.check(store.matches.read(match_id), f"The match {match_id}")
     return [f"{store.name}, {len(summaries)} saved, {len(unfinished)} unfinished"]
 
 

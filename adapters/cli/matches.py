@@ -46,7 +46,7 @@ def play(args: Namespace) -> None:
 
 def resume(args: Namespace) -> None:
     with open_store(args.db, create=False) as store:
-        _run(store, snapshot.check(store.read(check_id(args.id))), args)
+        _run(store, snapshot.check(store.matches.read(check_id(args.id))), args)
 
 
 def set_up(args: Namespace, players: Players) -> Setup:

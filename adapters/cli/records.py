@@ -14,10 +14,13 @@ from referee.match.model import check_id
 from referee.record import formats, proof, replay
 from storage import open_store
 
+_READINGS = "These messages were not read as they were typed, or as they would be today:"
+_WORDINGS = "Here the record's words are not this referee's. Compare the two. It would say:"
+
 
 def record(args: Namespace) -> None:
     with open_store(args.db, create=False) as store:
-        stored = store.read(check_id(args.id))
+        stored = store.matches.read(check_id(args.id))
     if args.json or args.format == "json":
         print(json.dumps(proof.document(stored), indent=1))
     elif args.format == "html":
@@ -35,7 +38,7 @@ def verify(args: Namespace) -> None:
                 f"{quoted(value)} is not 64 hex digits. Copy the value from the room."
             )
     data = read_bytes(args.record, snapshot.LARGEST)
-    transcript = proof.verify(data, args.fingerprint.lower(), args.head.lower())
+    transcript, audit = proof.verify(data, args.fingerprint.lower(), args.head.lower())
     interventions = [scene for scene in transcript.scenes if scene.intervention]
     players = " against ".join(transcript.players)
     print(harmless(f"{transcript.title}, {players}: {transcript.result}."))
@@ -45,4 +48,8 @@ def verify(args: Namespace) -> None:
         said = "".join(plain(part) for part in parts if not isinstance(part, Picture | Table))
         typed = f"{scene.said.name}: {scene.said.text} → " if scene.said else ""
         print(harmless(f"  {clock_face(scene.at)} {shorten(typed + said, 160, placeholder=' …')}"))
+    for heading, notes in (_READINGS, audit.readings), (_WORDINGS, audit.wordings):
+        if notes:
+            print(heading)
+            print(harmless("\n".join(f"  {' '.join(note.split())}" for note in notes)))
     print("Confirmed: the content is that of the fingerprint, and every ruling follows the rules.")

@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from functools import partial
 
 import anyio
 
@@ -17,6 +18,7 @@ from referee.errors import RefereeError, first_of, place_of
 from referee.ports.channels import ChatPlatform, Never, Trouble
 from referee.ports.scheduler import RealClock
 from referee.ports.store import Deposed, Served, Store, StoreError
+from referee.runtime.runner import until_mended
 from storage import open_store
 
 log = logging.getLogger(__name__)
@@ -103,12 +105,10 @@ async def _stand_by(store: Store, platform: ChatPlatform, monitor: Monitor) -> N
 
 
 async def _reopen(db: str | None) -> Store:
-    while True:
-        await anyio.sleep(2 * GLANCE)
-        try:
-            return await anyio.to_thread.run_sync(open_store, db)
-        except (StoreError, Deposed) as error:
-            log.warning("%s", error)
+    await anyio.sleep(2 * GLANCE)  # so that a standby gets there first
+    attempt = partial(anyio.to_thread.run_sync, open_store, db)
+    failed = partial(log.warning, "%s")
+    return await until_mended().retry(RealClock(), attempt, (StoreError, Deposed), failed)
 
 
 async def _connect(platform: ChatPlatform) -> None:

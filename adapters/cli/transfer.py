@@ -27,11 +27,11 @@ def export(args: Namespace) -> None:
     with open_store(args.db, create=False) as store:
         if args.handover:
             anyio.run(partial(_release, store, check_id(args.id), codes=False))
-        document = snapshot.export(store.read(check_id(args.id)))
+        document = snapshot.export(store.matches.read(check_id(args.id)))
         _make_output_private()
         print(document, flush=True)
         if args.handover:
-            store.retire(args.id)
+            store.matches.retire(args.id)
 
 
 def import_match(args: Namespace) -> None:
@@ -40,7 +40,7 @@ def import_match(args: Namespace) -> None:
     else:
         record = snapshot.parse(read_bytes(args.snapshot, snapshot.LARGEST))
     with open_store(args.db) as store:
-        store.restore(record)
+        store.matches.restore(record)
         match = snapshot.load(record).match
         print(harmless(f"Imported. To carry on here: {resume_command(match.id, args.db)}"))
         if match.venue.is_chat and not match.finished:

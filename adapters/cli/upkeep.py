@@ -5,8 +5,11 @@ import time
 from argparse import Namespace
 from datetime import UTC, datetime
 
-from referee.api.posts import SECOND, Table
+from attrs import asdict
+
+from referee.api.posts import SECOND, Millis, Table
 from referee.errors import RefereeError, harmless
+from referee.format.stored import Result
 from storage import open_store
 
 DAY = 24 * 60 * 60
@@ -15,24 +18,31 @@ COLUMNS = ("id", "game", "players", "status", "platform")
 
 def list_matches(args: Namespace) -> None:
     with open_store(args.db, create=False) as store:
-        summaries = store.summaries()
-    found = [
-        ({c: getattr(summary, c) for c in COLUMNS}, datetime.fromtimestamp(wall // SECOND, UTC))
-        for summary, wall in summaries
-    ]
+        summaries = store.matches.summaries()
+    found = [({c: getattr(s, c) for c in COLUMNS}, _time(wall), s.result) for s, wall in summaries]
     if args.json:
-        for cells, when in found:
-            print(json.dumps({**cells, "changed": when.isoformat()}))
+        for cells, when, end in found:
+            print(
+                json.dumps({**cells, "changed": when.isoformat(), "result": end and _result(end)})
+            )
     elif found:
-        rows = ((*cells.values(), f"{when.astimezone():%Y-%m-%d %H:%M}") for cells, when in found)
+        rows = ((*row.values(), f"{when.astimezone():%Y-%m-%d %H:%M}") for row, when, _ in found)
         print(harmless(Table((*COLUMNS, "changed"), tuple(rows)).text))
     else:
         print(harmless(f"No matches in {store.name} yet. Try: referee play --help"))
 
 
+def _time(wall: Millis) -> datetime:
+    return datetime.fromtimestamp(wall // SECOND, UTC)
+
+
+def _result(result: Result) -> dict[str, object]:
+    return {**asdict(result), "draw": result.drawn, "time": _time(result.time).isoformat()}
+
+
 def backup(args: Namespace) -> None:
     with open_store(args.db, create=False) as source:
-        if not source.summaries() and not source.shelf_size():
+        if not source.matches.summaries() and not source.packs.size():
             raise RefereeError(f"There is nothing in {source.name} to back up. Check --db.")
         with open_store(args.target) as target:
             if target.name == source.name and "://" not in args.target:
@@ -45,4 +55,5 @@ def prune(args: Namespace) -> None:
         raise RefereeError("--days takes a number from 0 to 36,500.")
     with open_store(args.db, create=False) as store:
         before = round((time.time() - args.days * DAY) * SECOND)
-        print(f"Finished matches removed: {store.prune(before) if store.summaries() else 0}")
+        removed = store.matches.prune(before) if store.matches.summaries() else 0
+        print(f"Finished matches removed: {removed}")

@@ -11,10 +11,10 @@ from adapters.console.platform import VENUE, Console, Screen
 from adapters.console.streams import JsonScreen, PlainScreen
 from referee.api.posts import Millis, Person
 from referee.errors import RefereeError
-from referee.match import judge, messages
-from referee.match.calls import Call
+from referee.match import judge, reader
 from referee.match.events import Opened, Recovered, Rehoused, Said
 from referee.match.model import Match
+from referee.match.readings import call_in
 from referee.ports.scheduler import RealClock, VirtualClock
 from referee.ports.store import Store
 from referee.runtime.runner import Runner
@@ -116,7 +116,7 @@ class _Session:
     def _prompt_if_lost(self, speaker: Person, text: str) -> None:
         """Someone who is alone with the computer has nobody to chat to."""
         match = self.runner.match(self.match_id)
-        if speaker == match.practiser and not (Call.read(text) or messages.is_move(match, text)):
+        if speaker == match.practiser and not (call_in(text) or reader.is_move(match, text)):
             self.screen.note("That is not a move. !help says what is, and Ctrl-C leaves.")
 
     async def _wait(self, span: Millis) -> None:

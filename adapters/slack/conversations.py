@@ -17,6 +17,7 @@ from adapters.slack.api import TRANSFER, Api
 from adapters.slack.errors import PRIVATE_CURES, room_cures, sorting
 from adapters.slack.incoming import Message, Reader, order_of
 from referee.api.posts import SECOND, Millis
+from referee.ports.backoff import BackOff
 from referee.ports.channels import (
     Attachment,
     Channel,
@@ -28,9 +29,10 @@ from referee.ports.channels import (
     Trouble,
     Unknown,
 )
+from referee.ports.scheduler import RealClock
 
-SHARE_WAITS = (0.3, 0.3, 0.4, 0.5, 0.5, 1, 1, 2, 2, 3, 4)
-"""Seconds between looks at an upload, which Slack shares in its own time."""
+SHARE_PATIENCE = 20
+"""Seconds of looking for an upload, which Slack shares in its own time."""
 LOOK_BACK = 1000
 """How many messages may be searched for the referee's latest posts."""
 ENOUGH_KEYS = 50
@@ -124,9 +126,10 @@ class Conversation(Channel):
         }
         with sorting(self._cures, posts=True):
             await self._api.web.api_call("files.completeUploadExternal", data=share)
-        with anyio.move_on_after(2 * sum(SHARE_WAITS)):
-            for wait in SHARE_WAITS:
-                await anyio.sleep(wait)
+        back_off = BackOff(first=300, longest=2000)
+        with anyio.move_on_after(SHARE_PATIENCE):
+            while True:
+                await RealClock().sleep(back_off.after())
                 with suppress(Trouble), sorting({}):
                     about = (await self._api.web.files_info(file=file))["file"]
                     for shares in about.get("shares", {}).values():

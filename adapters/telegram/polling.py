@@ -14,7 +14,9 @@ from adapters.telegram.client import Client
 from adapters.telegram.errors import Contested, sorting
 from referee.api.posts import SECOND
 from referee.errors import place_of
+from referee.ports.backoff import BackOff
 from referee.ports.channels import Incoming, Listener, Never, TryLater, Unknown
+from referee.ports.scheduler import RealClock
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +24,8 @@ BATCH = 100
 LONG_POLL = 10
 """Seconds. A connection that dies silently is noticed only when a poll is overdue."""
 GRACE = 5
-FIRST_PAUSE = 0.5
+FIRST_PAUSE = SECOND // 2
 """Asked again any sooner, Telegram gives one update at a time, which would look like the last."""
-LONGEST_PAUSE = 8
 
 
 class Poller:
@@ -34,27 +35,27 @@ class Poller:
         self._offset: int | None = None
         self._started = anyio.current_time()
         self._conflicts: list[float] = []
+        self._back_off = BackOff(FIRST_PAUSE)
 
     async def run(self) -> NoReturn:
-        pause = FIRST_PAUSE
-        while True:
-            try:
-                # Not until it is empty, which in a busy room it might never be.
-                while await self._poll(wait=0) == BATCH:
-                    pass
-                self._listener.online()
-                while True:
-                    await self._poll(wait=LONG_POLL)
-                    pause = FIRST_PAUSE
-            except (TryLater, Unknown) as trouble:
-                log.warning("%s", trouble)
-                if isinstance(trouble, Contested):
-                    self._count_conflict()
-                asked = trouble.after / SECOND if isinstance(trouble, TryLater) else 0
-            finally:
-                self._listener.offline()
-            await anyio.sleep(max(pause, asked))
-            pause = min(2 * pause, LONGEST_PAUSE)
+        await self._back_off.retry(RealClock(), self._listen, (TryLater, Unknown), self._failed)
+
+    async def _listen(self) -> NoReturn:
+        try:
+            # Not until it is empty, which in a busy room it might never be.
+            while await self._poll(wait=0) == BATCH:
+                pass
+            self._listener.online()
+            while True:
+                await self._poll(wait=LONG_POLL)
+                self._back_off.reset()
+        finally:
+            self._listener.offline()
+
+    def _failed(self, trouble: Exception) -> None:
+        log.warning("%s", trouble)
+        if isinstance(trouble, Contested):
+            self._count_conflict()
 
     async def _poll(self, wait: int) -> int:
         me = await self._client.me()

@@ -86,9 +86,21 @@ class Step(Generic[S]):
     winner: Seat | None = None
     abandoned: bool = False
     """Nobody seems to be there, so the match pauses."""
+    drawn: bool = field(default=False, kw_only=True)
+    """The match ends in a draw."""
 
     def after(self, *posts: Post) -> Self:
         return evolve(self, posts=(*posts, *self.posts))
+
+
+@frozen
+class HostCommand:
+    """A ruling that only this game takes: its row in the table of commands."""
+
+    example: str
+    summary: str
+    private: bool = False
+    """It answers a question that the host was asked in private."""
 
 
 @frozen
@@ -271,7 +283,7 @@ class Game(ABC, Generic[S, M]):
 
     # The host's part in play
 
-    host_commands: ClassVar[tuple[str, ...]] = ()
+    host_commands: ClassVar[tuple[HostCommand, ...]] = ()
     """The commands that `host_says` takes."""
 
     def needs_host(self, state: S) -> Text:

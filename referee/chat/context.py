@@ -1,4 +1,4 @@
-"""What every part of the router works with: one platform, its rooms and the runner."""
+"""What the router and the errands work with: one platform, its rooms and the runner."""
 
 from collections.abc import Collection, Sequence
 from typing import TypeAlias
@@ -9,7 +9,6 @@ from referee.api.game import Refusal
 from referee.api.posts import Mention, Need, Person, Post, Role, Text
 from referee.chat import voice
 from referee.chat.directory import Directory
-from referee.chat.throttle import Throttle
 from referee.errors import RefereeError
 from referee.match.events import Event, Superseded
 from referee.match.model import Match, Vacancy
@@ -32,12 +31,15 @@ class Context:
     directory: Directory
     hosts: Collection[str]
     """Accounts and `@handles`, in lower case. With none, anyone may host."""
-    throttle: Throttle = Factory(Throttle)
     openings: Ration = Factory(Ration)
 
     def may_host(self, person: Person) -> bool:
         names = {person.account.lower(), f"@{person.handle.lower()}"}
         return not self.hosts or not names.isdisjoint(self.hosts)
+
+    def must_allow_hosting(self, person: Person) -> None:
+        if not self.may_host(person):
+            raise Decline(voice.NOT_A_HOST)
 
     def match_in(self, room: str) -> Match | None:
         match_id = self.directory.in_room(self.platform.name, room)

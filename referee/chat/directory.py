@@ -4,7 +4,7 @@ from collections import OrderedDict, defaultdict
 from typing import TypeAlias
 
 from referee.api.posts import Person
-from referee.match.model import Match
+from referee.runtime.runner import Update
 
 Place: TypeAlias = tuple[str, str]
 """A platform, and an address or account there."""
@@ -37,7 +37,11 @@ class Directory:
     def on_platform(self, platform: str) -> list[str]:
         return [match_id for match_id, (room, _) in self._entries.items() if room[0] == platform]
 
-    def update(self, match: Match) -> None:
+    def follow(self, update: Update) -> None:
+        match = update.match
+        if not update.is_live:
+            self.remove(match.id)
+            return
         platform = match.venue.platform
         room = platform, match.venue.room
         accounts = set() if match.finished else {(platform, p.account) for p in match.people}

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
@@ -12,7 +13,7 @@ from referee.format.codec import converter
 from referee.ports.channels import ChatPlatform, Incoming
 from referee.ports.store import Receipt, StoreError
 from referee.runtime.live import Stamp
-from referee.runtime.runner import HEARTBEAT, Runner
+from referee.runtime.runner import Runner, until_mended
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +67,7 @@ class Inbox:
 
     async def reload(self) -> None:
         """Take up the messages that were stored, and not judged, before a stop."""
-        stored = await self._runner.on_disk(self._runner.store.unjudged, self._platform.name)
+        stored = await self._runner.on_disk(self._runner.store.inbox.unjudged, self._platform.name)
         for body in stored.values():
             self._queue(self._arrive(converter.loads(body, Incoming)))
 
@@ -83,18 +84,18 @@ class Inbox:
         while self._unstored:
             batch = [*self._unstored]
             self._being_stored, self._stored = self._stored, anyio.Event()
-            while not await self._store(batch):
-                await self._runner.clock.sleep(HEARTBEAT)
+            await self._store(batch)
             self._being_stored.set()
         self._storing = False
 
-    async def _store(self, batch: list[Waiting]) -> bool:
+    async def _store(self, batch: list[Waiting]) -> None:
         bodies = {waiting.receipt: converter.dumps(waiting.message) for waiting in batch}
-        try:
-            new = {*await self._runner.on_disk(self._runner.store.receive, bodies)}
-        except StoreError as error:
-            log.error("messages wait until this is mended: %s", error)
-            return False
+
+        def store() -> Awaitable[Collection[Receipt]]:
+            return self._runner.on_disk(self._runner.store.inbox.receive, bodies)
+
+        failed = partial(log.error, "messages wait until this is mended: %s")
+        new = {*await until_mended().retry(self._runner.clock, store, (StoreError,), failed)}
         del self._unstored[: len(batch)]
         for waiting in batch:
             if waiting.receipt in new:
@@ -102,7 +103,6 @@ class Inbox:
                 self._queue(waiting)
             else:
                 self._runner.finish_with(waiting.stamp)
-        return True
 
     def close(self) -> None:
         self._open = False

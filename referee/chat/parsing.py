@@ -36,9 +36,11 @@ def _named(person: Person) -> Person:
     return evolve(person, name=name[:LONGEST_NAME].strip() or person.account)
 
 
-def spoken(message: Incoming, match: Match, also: Sequence[Person | Vacancy] = ()) -> str:
+def spoken(text: str, mentions: Sequence[Person | Vacancy], match: Match) -> str:
     """The text, with each mention as `@name`. A player goes by their name in the match."""
-    people = [p for p in (*message.mentions, *also, *match.players) if isinstance(p, Person)]
+    if "@" not in text:
+        return text
+    people = [p for p in (*mentions, *match.players) if isinstance(p, Person)]
     by_account = {person.account: person.name for person in people}
     by_handle = {person.handle.casefold(): person.name for person in people if person.handle}
 
@@ -46,11 +48,11 @@ def spoken(message: Incoming, match: Match, also: Sequence[Person | Vacancy] = (
         known = by_account.get(found[1]) if found[1] else by_handle.get(found[2].casefold())
         return f"@{known}" if known else found[0]
 
-    return _MENTION.sub(name, message.text)
+    return _MENTION.sub(name, text)
 
 
 @frozen
-class Request:
+class Terms:
     """The words after `!new GAME` or `!set`."""
 
     players: Players
@@ -74,12 +76,12 @@ def mentioned(message: Incoming, by_handle: Lookup) -> tuple[Person | Vacancy, .
     return tuple(_who(found, message, by_handle) for found in _MENTION.finditer(message.text))[:2]
 
 
-def request(
+def terms(
     argument: str,
     message: Incoming,
     by_handle: Lookup,
     seated: Players | None = None,
-) -> Request:
+) -> Terms:
     who = partial(_who, message=message, by_handle=by_handle)
     words = _words(argument)
     bare = " ".join(word for word in words if "=" not in word)
@@ -97,7 +99,7 @@ def request(
             f"I can't read {quoted(' '.join(rest))}. Name players by mention, or let them say "
             "!join, and write a setting as key=value."
         )
-    return Request(players, changes.pop("rules", rest[0] if rest else None), changes)
+    return Terms(players, changes.pop("rules", rest[0] if rest else None), changes)
 
 
 def _players(named: Sequence[Person | Vacancy]) -> Players:

@@ -12,14 +12,16 @@ from anyio.abc import TaskGroup
 from attrs import evolve, frozen
 
 from referee.api.posts import SECOND, Millis, Need
-from referee.chat import parsing, routing
+from referee.chat import parsing
 from referee.chat.commands import practice
+from referee.chat.context import Context
 from referee.chat.directory import Directory
 from referee.chat.inbox import Inbox
 from referee.chat.router import Router
 from referee.errors import RefereeError, place_of
 from referee.match.events import Recovered, Rehoused
 from referee.match.model import Match
+from referee.ports.backoff import BackOff
 from referee.ports.channels import Channel, ChatPlatform, Incoming, Never, TryLater, Unknown
 from referee.ports.scheduler import Clock
 from referee.ports.store import Receipt, Store, StoreError
@@ -33,7 +35,6 @@ OVERLAP: Millis = 120 * SECOND
 BLIP: Millis = 5 * SECOND
 """A gap shorter than this is not worth a post."""
 PROMPT_WAIT: Millis = 5 * SECOND
-RETRY: Millis = 3 * SECOND
 ROOMS_AT_ONCE = 16
 T = TypeVar("T")
 
@@ -53,10 +54,8 @@ class Station:
         self.runner = runner
         self._directory = directory
         self._tasks = tasks
-        self._router = Router(platform, runner, directory, hosts)
-        self._inbox = Inbox(
-            platform, runner, tasks, partial(routing.timed_by, self._router), self._router.handle
-        )
+        self._router = Router(Context(platform, runner, directory, hosts))
+        self._inbox = Inbox(platform, runner, tasks, self._router.timed_by, self._router.handle)
         self._catching_up: anyio.CancelScope | None = None
         self._restarted: set[str] = set()
 
@@ -72,13 +71,13 @@ class Station:
         """Take over the platform's unfinished matches, with their clocks held."""
         runner, name = self.runner, self.platform.name
         await runner.on_disk(runner.store.serve, name)
-        claimed = dict(await runner.on_disk(runner.store.claim_all, name))
+        claimed = dict(await runner.on_disk(runner.store.matches.claim_all, name))
         while claimed:
-            match_id, record = claimed.popitem()  # so that its text is freed as its match is built
+            match_id, stored = claimed.popitem()  # so that its text is freed as its match is built
             try:
-                if isinstance(record, StoreError):
-                    raise record
-                runner.take_up(record, cut_off=True)
+                if isinstance(stored, StoreError):
+                    raise stored
+                runner.take_up(stored, cut_off=True)
             except RefereeError as error:
                 log.error("match %s is not resumed: %s", match_id, error)
             else:
@@ -141,7 +140,7 @@ class Station:
         runner, slots = self.runner, anyio.Semaphore(ROOMS_AT_ONCE)
         with scope:
             latest = await self._patiently(
-                runner.on_disk, runner.store.last_received, self.platform.name
+                runner.on_disk, runner.store.inbox.last_received, self.platform.name
             )
             matches = [runner.match(match_id) for match_id in chats if match_id in runner]
             gaps = {
@@ -189,12 +188,9 @@ class Station:
             await self.receive([evolve(message, delayed=True) for message in missed])
 
     async def _patiently(self, attempt: Callable[..., Awaitable[T]], *arguments: object) -> T:
-        while True:
-            try:
-                return await attempt(*arguments)
-            except (TryLater, Unknown, StoreError) as error:
-                asked = error.after if isinstance(error, TryLater) else 0
-                await self.runner.clock.sleep(asked or RETRY)
+        passing = TryLater, Unknown, StoreError
+        back_off = BackOff(longest=3 * SECOND)
+        return await back_off.retry(self.runner.clock, partial(attempt, *arguments), passing)
 
 
 def _played_in(match: Match) -> list[str]:
@@ -231,12 +227,8 @@ async def serving(
         anyio.create_task_group() as tasks,
     ):
         directory = Directory()
-
-        def changed(match: Match) -> None:
-            directory.update(match)
-            practice.keep_apart(match, directory, runner)
-
-        runner.on_change, runner.on_loss = changed, directory.remove
+        runner.subscribe(directory.follow)
+        runner.subscribe(partial(practice.keep_apart, directory, runner))
         allowed = {host.lower() for host in hosts}
         stations = [Station(platform, runner, directory, allowed, tasks) for platform in platforms]
         for station in stations:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from referee import games
 from referee.api.posts import Bold, Code, Seat, Text, joined, lines
 from referee.errors import quoted
+from referee.match.command import Command, Trait, Where
 from referee.match.model import Match
 
 HELLO = (
@@ -26,8 +27,7 @@ NO_PACK_IN_PRACTICE = "in chat, the computer plays only on the bundled content. 
 ROOMS_ONLY = "say that in the room where the match is to be played."
 IN_PRIVATE = "say that to me privately."
 UNFIT_PACK = "that pack cannot be played with those settings. I have told you why in private."
-NOT_A_HOST = "only the hosts listed on this server may set up a match."
-NO_REMATCH = "a rematch is for the host and players of the match that has just ended here."
+NOT_A_HOST = "only the hosts listed on this server may set up a match or prepare a pack."
 ANONYMOUS = "I cannot tell who sent that. Post as yourself, not anonymously."
 BAD_CODE = "that code does nothing. It is mistyped, used or expired. The host can ask for new ones."
 SEATED_ALREADY = "you have the other seat. This code is for your opponent."
@@ -60,15 +60,18 @@ REVEALED_RECORD = (
 FAULT = "I hit an error of my own, and that had no effect. The log says where."
 
 
-def help_card() -> Text:
+def help_card(commands: Iterable[Command]) -> Text:
     return lines(
         (Bold("I referee two-player matches."), " Set one up in a room, and you are its host:"),
         *(Code(f"!new {game} @one @other") for game in games.installed()),
         ("Leave out the names, and players take a seat with ", Code("!join"), "."),
         ("A rule set and settings may follow, as in ", Code("garnet rounds=5"), "."),
         (Code("!new series 3 mystery-sign biggest-brain"), " is a best of three."),
-        (Code("!practice mystery-sign easy"), " plays you against the computer, in private too."),
-        ("For content of your own, say ", Code("!template"), " to me privately."),
+        *(
+            (Code(c.example), " (privately)" * (c.where is Where.PRIVATE), f": {c.summary}.")
+            for c in commands
+            if Trait.NO_MATCH in c.traits and c.name not in ("new", "help")
+        ),
     )
 
 

@@ -4,7 +4,8 @@ In a union, an attrs class is tagged with its name, so renaming one changes the 
 """
 
 import json
-from collections.abc import Callable
+from base64 import b85decode, b85encode
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache, lru_cache
 from hashlib import sha256
@@ -14,9 +15,22 @@ from typing import Any, Union, get_args, get_origin
 import attrs
 from cattrs.preconf.json import make_converter
 
+PICTURE = "$picture"
+"""In a setup, `{PICTURE: digest}` stands for bytes that are stored once, apart from it."""
+
+
+def inline(data: bytes) -> str:
+    """How bytes are spelt anywhere else."""
+    return b85encode(data).decode()
+
+
 converter = make_converter(detailed_validation=False)
 converter.register_unstructure_hook(Fraction, str)
-_ENCODER = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False)
+converter.register_unstructure_hook(bytes, lambda data: data)
+converter.register_structure_hook(bytes, lambda v, _: v if type(v) is bytes else b85decode(v))
+_ENCODER = json.JSONEncoder(
+    separators=(",", ":"), sort_keys=True, check_circular=False, default=inline
+)
 
 
 # Thousands of matches hold the same bundled rules and hints, so equal texts share their memory.
@@ -68,3 +82,25 @@ def dumps(data: Any) -> str:
 
 def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
+
+
+def named(picture: bytes, pictures: dict[str, bytes]) -> Any:
+    """What stands for a picture, which is added to the others."""
+    if not picture:
+        return ""
+    pictures[name := sha256(picture).hexdigest()] = picture
+    return {PICTURE: name}
+
+
+def with_pictures(data: Any, pictures: Mapping[str, bytes]) -> Any:
+    """JSON values, with the bytes of each picture that they name."""
+
+    def resolve(value: dict[str, Any]) -> Any:
+        return pictures[value[PICTURE]] if PICTURE in value else value
+
+    return json.loads(dumps(data), object_hook=resolve) if pictures else data
+
+
+def pictures_in(text: str, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Those that this JSON names."""
+    return {name: data for name, data in pictures.items() if f'{{"{PICTURE}":"{name}"}}' in text}

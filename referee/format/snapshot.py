@@ -1,40 +1,37 @@
-"""The stored format: a match as text for a store, and as one JSON document for export.
+"""A match as text for a store, and as one JSON document for export.
 
 Whatever is read here is untrusted. Any failure to make sense of it becomes a `RefereeError`.
 """
 
 import json
+from base64 import b64decode, b64encode
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from hashlib import sha256
 
-from attrs import asdict, evolve, frozen
+from attrs import evolve, frozen
 from cattrs.gen import make_dict_unstructure_fn, override
 
+from referee.api.posts import Person
 from referee.errors import RefereeError
-from referee.format import journal
+from referee.format import format_1, history, journal
 from referee.format.codec import converter, digest, dumps
+from referee.format.history import Judged
 from referee.format.journal import Entry
-from referee.format.stored import Outgoing, StoredMatch, Summary
+from referee.format.stored import Outgoing, Result, StoredMatch, Summary
 from referee.match import judge, voice
-from referee.match.events import Event, Opened, Said
-from referee.match.model import Match, Outcome
-from referee.match.setup import Setup
+from referee.match.model import Finished, Match
+from referee.match.setup import Setup, is_sound
 
-FORMAT = 1
+FORMAT = 2
+MIGRATIONS = {2: format_1.upgrade_snapshot}
+"""Each brings a document up to its format from the one before."""
 LARGEST = 200 * 2**20
 
-converter.register_unstructure_hook(Setup, lambda setup: setup.digest)
-converter.register_structure_hook(Setup, lambda setup, _: setup)
 converter.register_unstructure_hook(
     Match, make_dict_unstructure_fn(Match, converter, past=override(omit=True))
-)
-converter.register_unstructure_hook(
-    Said,
-    make_dict_unstructure_fn(
-        Said, converter, _cattrs_omit_if_default=True, unrecorded=override(omit=True)
-    ),
 )
 
 
@@ -42,43 +39,37 @@ def dump_match(match: Match) -> str:
     return dumps(converter.unstructure(match))
 
 
-def dump_event(event: Event) -> str:
-    return dumps(converter.unstructure(event, Event))
-
-
 def dump_post(outgoing: Outgoing) -> str:
     return dumps(converter.unstructure(outgoing))
 
 
+def dump_pictures(pictures: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: b64encode(pictures[name]).decode() for name in sorted(pictures)}
+
+
+def load_pictures(texts: Mapping[str, str]) -> dict[str, bytes]:
+    pictures = {sha256(data).hexdigest(): data for data in map(b64decode, texts.values())}
+    _expect(dump_pictures(pictures) == texts)
+    return pictures
+
+
 def summarise(match: Match) -> Summary:
-    status = match.status_name
-    if match.winner is not None:
-        status += f": {match.names[match.winner]} won"
-    return Summary(
-        match.id,
-        match.game.name,
-        ", ".join(match.names),
-        status,
-        match.venue.platform,
-        match.venue.room,
-    )
+    status, result = match.status_name, None
+    if isinstance(end := match.status, Finished):
+        first, second = (p.account if isinstance(p, Person) else None for p in match.players)
+        result = Result(end.winner, end.reason, (first, second), end.time)
+        status += (
+            ": drawn" * match.drawn if end.winner is None else f": {match.names[end.winner]} won"
+        )
+    game, players, venue = match.game.name, ", ".join(match.names), match.venue
+    return Summary(match.id, game, players, status, venue.platform, venue.room, result)
 
 
-def load_match(state: str, setups: Mapping[str, str]) -> Match:
-    match = converter.structure(_with_setup(state, _stored(setups)), Match)
+def load_match(state: str, setups: Mapping[str, str], pictures: Mapping[str, bytes]) -> Match:
+    data = history.with_setup(state, lambda name: Setup.load(setups[name], pictures))
+    history.must_be_known(data.get("behaviour", 1))
+    match = converter.structure(data, Match)
     return evolve(match, state=converter.structure(match.state, match.game.state_type))
-
-
-def _stored(setups: Mapping[str, str]) -> Callable[[str], Setup]:
-    return lambda digest: Setup.load(setups[digest])
-
-
-def _with_setup(text: str, find: Callable[[str], Setup]) -> Any:
-    data = json.loads(text)
-    if digest := data.get("setup"):
-        data["setup"] = find(digest)
-        _expect(data["setup"].digest == digest)
-    return data
 
 
 @frozen
@@ -87,68 +78,55 @@ class Loaded:
     outbox: tuple[Outgoing, ...]
 
 
-def load(record: StoredMatch, source: str = "The stored match") -> Loaded:
+def load(stored: StoredMatch, source: str = "The stored match") -> Loaded:
     with reading(source):
-        _check_format(record.format, source)
-        match = load_match(record.state, record.setups)
+        _check_format(stored.format, source)
+        match = load_match(stored.state, stored.setups, stored.pictures)
         judge.next_alarm(match), match.mind
-        posts = (converter.loads(text, Outgoing) for _, text in sorted(record.outbox.items()))
+        posts = (converter.loads(text, Outgoing) for _, text in sorted(stored.outbox.items()))
         return Loaded(match, tuple(posts))
 
 
-def check(record: StoredMatch, source: str = "The stored match") -> Match:
-    """Load a whole record, and make sure that it is sound."""
-    match = load(record, source).match
+def check(stored: StoredMatch, source: str = "The stored match") -> Match:
+    """Load a whole match, and make sure that it is sound."""
+    match, pictures = load(stored, source).match, stored.pictures
     with reading(source):
-        _expect(journal.is_intact(record.journal))
-        _expect(
-            record.journal[-1].hash == match.head
-            and record.journal[-1].at == match.clock <= record.clock < 2**53
-        )
-        _expect(all(0 <= at < 2**47 for at in (record.last_seen, record.journal[-1].wall)))
-        _expect(match.id == record.summary.id and 0 <= match.posted < 2**53)
-        _expect(all(0 < seq <= match.posted for seq in record.outbox))
-        _expect(all(Setup.load(text).digest == key for key, text in record.setups.items()))
-        _expect(all(map(Setup.is_sound, record.setups.values())))
+        last = stored.journal[-1]
+        _expect(journal.first_break(stored.journal) is None)
+        _expect(last.hash == match.head and last.at == match.clock <= stored.clock < 2**53)
+        ended = match.status.time if isinstance(match.status, Finished) else 0
+        _expect(all(0 <= at < 2**47 for at in (stored.last_seen, last.wall, ended)))
+        _expect(match.id == stored.summary.id and 0 <= match.posted < 2**53)
+        _expect(all(0 < seq <= match.posted for seq in stored.outbox))
+        for name, text in stored.setups.items():
+            _expect(Setup.load(text, pictures).digest == name)
+            _expect(is_sound(json.loads(text), pictures))
         # A state that the game cannot show is no position at all.
         voice.position(match), match.view(match.clock)
     return match
 
 
-def steps(
-    entries: Iterable[Entry], find: Callable[[str], Setup]
-) -> Iterator[tuple[Entry, Event, Outcome]]:
-    """Judge a journal again from its first entry. Each match has its `past`."""
-    match = None
-    for entry in entries:
-        event: Event = converter.structure(_with_setup(entry.event, find), Event)  # type: ignore[arg-type]
-        if match is None:
-            assert isinstance(event, Opened)
-            match = evolve(judge.blank(event), past=())
-        outcome = judge.judge(match, event, entry.at, entry.hash)
-        match = outcome.match
-        yield entry, event, outcome
+def steps(stored: StoredMatch) -> Iterator[Judged]:
+    find: Callable[[str], Setup] = cache(lambda n: Setup.load(stored.setups[n], stored.pictures))
+    return history.replay(stored.journal, find)
 
 
-def stored_steps(record: StoredMatch) -> Iterator[tuple[Entry, Event, Outcome]]:
-    return steps(record.journal, _stored(record.setups))
-
-
-def replay(record: StoredMatch) -> Match:
+def replay(stored: StoredMatch) -> Match:
     """The match that the journal alone leads to."""
-    return deque(stored_steps(record), maxlen=1)[0][2].match
+    return deque(steps(stored), maxlen=1)[0].outcome.match
 
 
-def export(record: StoredMatch) -> str:
-    check(record)
+def export(stored: StoredMatch) -> str:
+    check(stored)
     document = {
-        "format": record.format,
-        "clock": record.clock,
-        "last_seen": record.last_seen,
-        "match": json.loads(record.state),
-        "setups": [json.loads(text) for text in record.setups.values()],
-        "journal": [{**asdict(e), "event": json.loads(e.event)} for e in record.journal],
-        "outbox": [json.loads(text) for text in record.outbox.values()],
+        "format": stored.format,
+        "clock": stored.clock,
+        "last_seen": stored.last_seen,
+        "match": json.loads(stored.state),
+        "setups": [json.loads(text) for text in stored.setups.values()],
+        "journal": [entry.as_data() for entry in stored.journal],
+        "outbox": [json.loads(text) for text in stored.outbox.values()],
+        "pictures": dump_pictures(stored.pictures),
     }
     return json.dumps({**document, "checksum": digest(dumps(document))}, indent=1)
 
@@ -165,21 +143,23 @@ def parse(data: bytes) -> StoredMatch:
             )
         _check_format(document["format"], source)
         _expect(document.pop("checksum") == digest(dumps(document)))
-        state = dumps(document["match"])
-        setups = {Setup.load(text).digest: text for text in map(dumps, document["setups"])}
-        entries = [{**entry, "event": dumps(entry["event"])} for entry in document["journal"]]
-        record = StoredMatch(
-            summary=summarise(load_match(state, setups)),
-            format=document["format"],
+        for number in range(document["format"] + 1, FORMAT + 1):
+            MIGRATIONS[number](document)
+        state, pictures = dumps(document["match"]), load_pictures(document["pictures"])
+        setups = {Setup.load(t, pictures).digest: t for t in map(dumps, document["setups"])}
+        stored = StoredMatch(
+            summary=summarise(load_match(state, setups, pictures)),
+            format=FORMAT,
             state=state,
             clock=int(document["clock"]),
             last_seen=int(document["last_seen"]),
             setups=setups,
-            journal=converter.structure(entries, list[Entry]),
+            journal=[*map(Entry.from_data, document["journal"])],
             outbox={int(post["seq"]): dumps(post) for post in document["outbox"]},
+            pictures=pictures,
         )
-    check(record, source)
-    return record
+    check(stored, source)
+    return stored
 
 
 def _check_format(version: int, source: str) -> None:

@@ -2,10 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import field, frozen
 
-from referee.api.posts import Millis, Post
+from referee.api.posts import Millis, Post, Seat
 from referee.format.journal import Entry
+from referee.match.model import Reason
+
+
+@frozen
+class Result:
+    winner: Seat | None
+    reason: Reason
+    accounts: tuple[str | None, str | None]
+    """Of the two seats, on the match's platform. None for the computer, or an empty seat."""
+    time: Millis
+    """Unix time."""
+
+    @property
+    def drawn(self) -> bool:
+        return self.winner is None and self.reason.decides
 
 
 @frozen
@@ -18,6 +33,7 @@ class Summary:
     status: str
     platform: str
     room: str
+    result: Result | None = None
 
 
 @frozen
@@ -33,6 +49,8 @@ class StoredMatch:
     journal: Sequence[Entry]
     outbox: Mapping[int, str]
     """The posts not yet delivered, by number."""
+    pictures: Mapping[str, bytes] = field(factory=dict, repr=False)
+    """Those that its setups name, by digest."""
 
 
 @frozen

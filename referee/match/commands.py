@@ -1,219 +1,195 @@
-"""The commands that start with `!`."""
+"""Every command, in one table. The router, help, the record and the manual all read it.
 
-from collections.abc import Callable
+To add a command, write its step or its errand, and give it a row. A journal that holds a `Call`
+replays it through its row for good, so never rename a command or take one away.
+"""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
 
 from attrs import evolve
 
-from referee.api.game import Illegal, Refusal, Unreadable
-from referee.api.posts import Code, Need, Role, Seat, lines
-from referee.match import flow, ruling_voice, rulings, seating, voice
-from referee.match.calls import Call, Command, Who
+from referee.api.game import Game, Illegal, Refusal, Unreadable
+from referee.api.posts import Code, Person, Seat, Text
+from referee.match import questions, ruling_voice, rulings, steering, voice
+from referee.match.command import Command, Trait, Where, Who
 from referee.match.events import Said
-from referee.match.model import Cause, Match, Outcome, Paused, Proposal, Ready, Running
+from referee.match.model import Match, Outcome, Proposal
+from referee.match.readings import Call
 
 
-def obey(match: Match, said: Said, call: Call, command: Command) -> Outcome:
-    if not command.who.includes(match, said.sender):
-        only = "the host" if command.who is Who.HOST else "a player"
-        raise Illegal(f"Only {only} can say ", Code(f"!{call.name}"), ".")
-    if command.who is not Who.ANYONE and match.finished and not command.after_finish:
-        reopen = (" ", Code("!undo"), " reopens it.") * (
-            command.who is Who.HOST and not match.revealed
-        )
-        raise Illegal(voice.OVER, reopen)
-    if said.obstacles:
-        raise Illegal(said.obstacles)
-    outcome = command.run(match, said, call)
+def obey(match: Match, said: Said, call: Call) -> Outcome:
+    command = table(type(match.game))[call.name]
+    assert command.step
+    if reason := objection(match, command, said.sender) or said.obstacles:
+        raise Illegal(reason)
+    outcome = command.step(match, said, call)
     seat = match.seat_of(said.sender)
-    if command.is_ruling and seat is not None and match.fingerprint and not match.computer:
+    if Trait.AGREED in command.traits and seat is not None and match.is_contest:
         # It was run only to see that it would be allowed.
-        text = f"!{call.name} {call.argument}".strip()
-        proposal = Proposal(seat, text, said.mentions)
-        return match.saying(ruling_voice.proposed(seat, text), proposal=proposal)
+        proposal = Proposal(seat, str(call), said.mentions)
+        return match.saying(ruling_voice.proposed(seat, proposal.text), proposal=proposal)
     return outcome
 
 
-def needs_past(said: Said) -> bool:
-    call = Call.read(said.text)
-    return call is not None and call.name in ("undo", "fix", "agree")
+def objection(match: Match, command: Command, person: Person) -> Text:
+    """Why this person cannot say this now, whatever its step would make of it."""
+    if not command.who.includes(match, person):
+        return voice.not_theirs(command)
+    if match.finished and not (command.who is Who.ANYONE or Trait.AFTER_FINISH in command.traits):
+        return voice.over(reopens=command.who is Who.HOST and not match.revealed)
+    return ()
+
+
+def table(game: type[Game[Any, Any]]) -> Mapping[str, Command]:
+    return ChainMap(of_game(game), COMMANDS)
+
+
+@cache
+def of_game(game: type[Game[Any, Any]]) -> dict[str, Command]:
+    return _by_name(
+        *(
+            Command(
+                own.example,
+                Who.HOST,
+                own.summary,
+                rulings.tell_game,
+                traits=(*_RULING, *[Trait.CONFIDENTIAL] * own.private),
+            )
+            for own in game.host_commands
+        )
+    )
+
+
+def offered(match: Match, name: str) -> Command | None:
+    """A command that this match can be told, as it is played now."""
+    command = table(type(match.game)).get(name)
+    return command if command and command.step and not _unfit(match, command) else None
 
 
 def known(match: Match) -> dict[str, Command]:
-    here = {name: c for name, c in COMMANDS.items() if match.venue.is_chat or not c.chat_only}
-    here = {name: c for name, c in here.items() if not c.needs_people} if match.computer else here
-    return here | dict.fromkeys(match.game.host_commands, _ruling(rulings.tell_game))
+    """All that can be said where this match is played."""
+    return {name: c for name, c in table(type(match.game)).items() if not _unfit(match, c)}
 
 
 def why_unknown(match: Match, name: str) -> Refusal:
-    command = COMMANDS.get(name)
-    if command and command.needs_people and match.computer:
-        return Illegal(Code(f"!{name}"), " has no use against the computer.")
-    if not match.venue.is_chat and (command or name in ("new", "practice", "record", "rematch")):
-        return Illegal(Code(f"!{name}"), " works only in chat. ", voice.AT_THE_CONSOLE)
-    return Unreadable(voice.no_such_command(name, known(match)))
+    if (command := COMMANDS.get(name)) and (reason := _unfit(match, command)):
+        return Illegal(Code(f"!{name}"), reason)
+    others = (n for n, c in known(match).items() if n != name and c.where is not Where.PRIVATE)
+    return Unreadable(voice.no_such_command(name, others))
+
+
+def _unfit(match: Match, command: Command) -> Text:
+    if Trait.NO_COMPUTER in command.traits and match.computer:
+        return voice.NOT_IN_PRACTICE
+    return () if command.where is Where.ANYWHERE or match.venue.is_chat else voice.ONLY_IN_CHAT
+
+
+# The two steps that read the table
 
 
 def _help(match: Match, said: Said, call: Call) -> Outcome:
-    names = {who.value: [name for name, c in known(match).items() if c.who is who] for who in Who}
-    return match.saying(voice.reply(said, "help", voice.help_card(match, names)))
-
-
-def _rules(match: Match, said: Said, call: Call) -> Outcome:
-    return match.saying(voice.reply(said, "rules", (voice.title(match), match.game.rules())))
-
-
-def _status(match: Match, said: Said, call: Call) -> Outcome:
-    entitled = said.private and said.sender in match.hosts and said.sender not in match.players
-    secrets = match.game.for_host(match.state) if entitled else ()
-    match = match.informing(said.sender) if secrets else match
-    return match.saying(voice.reply(said, "status", lines(voice.status(match), secrets)))
-
-
-def _recap(match: Match, said: Said, call: Call) -> Outcome:
-    """What is public goes where it was asked for. What is private goes only to its owner."""
-    seat = match.seat_of(said.sender)
-    posts = [
-        evolve(post, need=Need.REPLY)
-        if post.to is seat
-        else voice.reply(said, post.kind, post.parts)
-        for post in match.game.handouts(match.state)
-        if post.to is seat or post.to in (Role.PUBLIC, Role.PUZZLES)
-    ]
-    return _status(match, said, call).after(*posts)
-
-
-def _log(match: Match, said: Said, call: Call) -> Outcome:
-    return match.saying(voice.reply(said, "log", voice.log(match)))
-
-
-def _join(match: Match, said: Said, call: Call) -> Outcome:
-    if match.finished:
-        raise Illegal(voice.OVER)
-    return seating.take_open_seat(match, said.sender)
-
-
-def _set(match: Match, said: Said, call: Call) -> Outcome:
-    if not isinstance(match.status, Ready) or said.setup is None:
-        raise Illegal("Settings can be changed only before the start.")
-    match = evolve(match.forgetting(), setup=said.setup, state=said.setup.game.opening())
-    match = evolve(match, status=Ready())
-    return match.saying(voice.position(match, (voice.title(match), "Set: ", Code(call.argument))))
-
-
-def _puzzles(match: Match, said: Said, call: Call) -> Outcome:
-    if call.argument.lower() == "off":
-        return seating.move_puzzles(match, None)
-    others = (voucher for voucher in match.vouchers if voucher.grants is not Role.PUZZLES)
-    posts = voice.puzzles_code(said.vouchers[0], seating.CODE_LIFE)
-    return match.saying(*posts, vouchers=(*others, *said.vouchers))
-
-
-def _move(match: Match, said: Said, call: Call) -> Outcome:
-    match = seating.offer(match, said.vouchers)
-    return match.saying(*voice.moving(match, seating.CODE_LIFE))
-
-
-def _start(match: Match, said: Said, call: Call) -> Outcome:
-    if not isinstance(match.status, Ready):
-        raise Illegal("The match has already started.")
-    _must_be_seated(match)
-    lost = match.game.lost_at_start(match.state)
-    if lost and match.venue.is_chat and not match.status.warned:
-        return match.saying(voice.start_warning(lost), status=Ready(warned=True))
-    return flow.start(match)
-
-
-def _ready(match: Match, said: Said, call: Call) -> Outcome:
-    seat = _seat(match, said)
-    match match.status:
-        case Ready() if match.computer:
-            return _start(match, said, call)
-        case Paused() if match.computer:
-            return _resume(match, said, call)
-        case Ready():
-            return match.saying(voice.ready_to_start(seat))
-        case Paused(cause, ready) if cause.players_may_resume:
-            if seat.other in ready and not match.vacancies:
-                return flow.resume(match)
-            return match.saying(voice.ready_to_resume(seat), status=Paused(cause, (seat,)))
-        case Paused(cause):
-            raise Illegal(voice.why_paused(match, cause))
-        case _:
-            raise Illegal("The match is running, and nothing is waiting for that.")
-
-
-def _pause(match: Match, said: Said, call: Call) -> Outcome:
-    match match.status:
-        case Running():
-            return flow.pause(match, Cause.HOST)
-        case Paused(cause) if cause.players_may_resume:
-            return flow.pause(match, Cause.HOST)
-        case Paused():
-            raise Illegal("The match is already paused.")
-        case _:
-            raise Illegal(voice.NOT_STARTED)
-
-
-def _resume(match: Match, said: Said, call: Call) -> Outcome:
-    if not isinstance(match.status, Paused):
-        raise Illegal("The match is not paused." if match.running else voice.NOT_STARTED)
-    if reason := match.game.needs_host(match.state):
-        raise Illegal(reason)
-    _must_be_seated(match)
-    return flow.resume(match)
-
-
-def _resign(match: Match, said: Said, call: Call) -> Outcome:
-    rulings.must_stand_alone(call)
-    seat = _seat(match, said)
-    return flow.end(match, seat.other, (seat, " resigns."), (seat, "'s resignation"))
+    return match.saying(voice.reply(said, "help", voice.help_card(match, known(match).values())))
 
 
 def _agree(match: Match, said: Said, call: Call) -> Outcome:
-    seat, proposal = _seat(match, said), match.proposal
-    asked = proposal and Call.read(proposal.text)
-    if not proposal or not asked or proposal.by is seat:
+    seat, proposal = Seat(match.players.index(said.sender)), match.proposal
+    if not proposal or proposal.by is seat:
         raise Illegal("Your opponent has no proposal open.")
-    agreed = evolve(said, mentions=proposal.mentions)
-    outcome = known(match)[asked.name].run(evolve(match, proposal=None), agreed, asked)
+    asked = Call(*proposal.text.removeprefix("!").split(" ", 1))
+    step = table(type(match.game))[asked.name].step
+    assert step
+    outcome = step(evolve(match, proposal=None), evolve(said, mentions=proposal.mentions), asked)
     return outcome.after(ruling_voice.agreed(seat))
 
 
-def _ruling(run: Callable[[Match, Said, Call], Outcome], **traits: bool) -> Command:
-    return Command(Who.HOST, run, is_ruling=True, **traits)
+def _by_name(*commands: Command) -> dict[str, Command]:
+    return {command.name: command for command in commands}
 
 
-def _must_be_seated(match: Match) -> None:
-    if match.vacancies:
-        raise Illegal("A seat is still empty.\n", voice.vacancies(match))
+_RULING = (Trait.INTERVENES, Trait.AGREED)
+_ABOUT_PACKS: dict[str, Any] = {"where": Where.PRIVATE, "traits": [Trait.NO_MATCH]}
 
+# fmt: off
+COMMANDS = _by_name(
+    Command("!help", Who.ANYONE, "Says what to type",
+            _help, traits=[Trait.NO_MATCH]),
+    Command("!rules", Who.ANYONE, "Gives the rules, worded from this match's settings",
+            questions.rules, traits=[Trait.QUESTION]),
+    Command("!status", Who.ANYONE, "Shows the position and the time left",
+            questions.status, traits=[Trait.QUESTION]),
+    Command("!recap", Who.ANYONE, "Shows the puzzles that are out, and then the position",
+            questions.recap, traits=[Trait.QUESTION]),
+    Command("!log", Who.ANYONE, "Shows the last eight messages, and how each was read",
+            questions.log, traits=[Trait.QUESTION]),
+    Command("!join", Who.ANYONE, "Takes an open seat, or with a code your seat after a move",
+            steering.join, where=Where.CHAT, traits=[Trait.NO_COMPUTER, Trait.TAKES_CODE]),
+    Command("!record", Who.ANYONE, "Sends the record of the match",
+            errand="records:send", where=Where.CHAT),
+    Command("!practice mystery-sign easy", Who.ANYONE, "Starts a match against the computer",
+            errand="practice:begin", where=Where.CHAT, traits=[Trait.NO_MATCH]),
+    Command("!claim CODE", Who.ANYONE, "Brings a match that is moving to this room",
+            errand="codes:claim", where=Where.CHAT, traits=[Trait.NO_MATCH, Trait.TAKES_CODE]),
+    Command("!hello", Who.ANYONE, "Shows that the referee can reach you",
+            errand="people:hello", where=Where.PRIVATE, traits=[Trait.NO_MATCH]),
 
-def _seat(match: Match, said: Said) -> Seat:
-    return Seat(match.players.index(said.sender))
+    Command("!ready", Who.PLAYER, "From both, ends a break, or a pause that the host did not call",
+            steering.ready, "starting:ready"),
+    Command("!resign", Who.PLAYER, "Gives the opponent the match",
+            steering.resign),
+    Command("!challenge", Who.PLAYER, "Pauses the match and calls the host, twice a match",
+            rulings.challenge, traits=[Trait.NO_COMPUTER]),
+    Command("!agree", Who.PLAYER, "Allows the ruling that an opponent who also hosts has proposed",
+            _agree,
+            traits=[Trait.NO_COMPUTER, Trait.AFTER_FINISH, Trait.INTERVENES, Trait.RECALLS]),
 
+    Command("!start", Who.HOST, "Starts a match that is waiting",
+            steering.start, "starting:start"),
+    Command("!set rounds=5", Who.HOST, "Changes the settings, rules or pack before the start",
+            steering.change_settings, "opening:change_settings", Where.CHAT),
+    Command("!puzzles", Who.HOST, "Sends you a code to post in the channel for the puzzles",
+            steering.puzzles, "codes:puzzles", Where.CHAT, [Trait.INTERVENES, Trait.TAKES_CODE]),
+    Command("!move", Who.HOST, "Sends the codes that take the match to another room or platform",
+            steering.move, "codes:move", Where.CHAT, [Trait.INTERVENES]),
+    Command("!pause", Who.HOST, "Stops the clock. Moves are refused meanwhile",
+            steering.pause, traits=[Trait.INTERVENES]),
+    Command("!resume", Who.HOST, "Starts the clock again",
+            steering.resume, "starting:resume", traits=[Trait.INTERVENES]),
+    Command("!undo", Who.HOST, "Takes back the last move or ruling, even after the finish",
+            rulings.undo, traits=[*_RULING, Trait.AFTER_FINISH, Trait.RECALLS]),
+    Command("!sub @Bob @Cat", Who.HOST, "Gives a player's seat to someone else",
+            rulings.sub, "people:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
+    Command("!cohost @Cat", Who.HOST, "Adds a host",
+            rulings.cohost, "people:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
+    Command("!winner @Ann", Who.HOST, "Ends the match. With draw for a name, it is a draw",
+            rulings.winner, traits=_RULING),
+    Command("!abort", Who.HOST, "Calls the match off",
+            rulings.abort, traits=_RULING),
+    Command("!fix answer 46", Who.HOST, "Corrects a round or a puzzle. Send it privately",
+            rulings.fix, confide=rulings.prepare_fix,
+            traits=[Trait.INTERVENES, Trait.RECALLS, Trait.CONFIDENTIAL]),
+    Command("!reveal", Who.HOST, "After the finish, opens the secrets that were used",
+            rulings.reveal, traits=[Trait.AGREED, Trait.AFTER_FINISH]),
 
-COMMANDS = {
-    "help": Command(Who.ANYONE, _help),
-    "rules": Command(Who.ANYONE, _rules),
-    "status": Command(Who.ANYONE, _status),
-    "recap": Command(Who.ANYONE, _recap),
-    "log": Command(Who.ANYONE, _log),
-    "join": Command(Who.ANYONE, _join, chat_only=True, needs_people=True),
-    "ready": Command(Who.PLAYER, _ready),
-    "resign": Command(Who.PLAYER, _resign),
-    "challenge": Command(Who.PLAYER, rulings.challenge, needs_people=True),
-    "agree": Command(Who.PLAYER, _agree, needs_people=True, after_finish=True),
-    "start": Command(Who.HOST, _start),
-    "set": Command(Who.HOST, _set, chat_only=True),
-    "puzzles": Command(Who.HOST, _puzzles, chat_only=True),
-    "move": Command(Who.HOST, _move, chat_only=True),
-    "pause": Command(Who.HOST, _pause),
-    "resume": Command(Who.HOST, _resume),
-    "undo": _ruling(rulings.undo, after_finish=True),
-    "sub": _ruling(rulings.sub, needs_people=True),
-    "cohost": _ruling(rulings.cohost, needs_people=True),
-    "winner": _ruling(rulings.winner),
-    "abort": _ruling(rulings.abort),
-    "fix": Command(Who.HOST, rulings.fix),
-    "reveal": _ruling(rulings.reveal, after_finish=True),
-}
+    Command("!rematch", Who.HOST_OR_PLAYER, "Sets the same match up again, on bundled content",
+            errand="opening:rematch", where=Where.ROOM, traits=[Trait.AFTER_FINISH]),
+    Command("!next", Who.HOST_OR_PLAYER, "Sets up the next game of a series",
+            errand="opening:next_game", where=Where.CHAT,
+            traits=[Trait.AFTER_FINISH, Trait.NO_COMPUTER]),
+
+    Command("!new mystery-sign @Ann @Bob", Who.ORGANISER, "Sets up a match, with you as its host",
+            errand="opening:new", where=Where.ROOM, traits=[Trait.NO_MATCH]),
+    Command("!template mystery-sign", Who.ORGANISER, "Sends a workbook for your own content",
+            errand="packs:template", **_ABOUT_PACKS),
+    Command("!preview", Who.ORGANISER, "Shows a pack's answers, sample clues and warnings",
+            errand="packs:preview", **_ABOUT_PACKS),
+    Command("!try A+B", Who.ORGANISER, "Works out a formula or an expression from a pack",
+            errand="packs:trial", **_ABOUT_PACKS),
+    Command("!packs", Who.ORGANISER, "Lists your packs",
+            errand="packs:listing", **_ABOUT_PACKS),
+    Command("!forget final", Who.ORGANISER, "Deletes one of your packs",
+            errand="packs:forget", **_ABOUT_PACKS),
+)
+# fmt: on

@@ -2,10 +2,11 @@
 
 from typing import TypeAlias
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from referee.api.posts import Millis, Part, Person, Role, Seat, flatten
 from referee.match.model import Players, Series, Vacancy, Venue, Voucher
+from referee.match.readings import Reading, Talk, call_in
 from referee.match.setup import Setup
 
 LONGEST_MESSAGE = 4000
@@ -40,6 +41,8 @@ class Said:
     """Sent before the latest prompt could be seen."""
     straggler: bool = False
     """It arrived after a later message had been judged."""
+    reading: Reading = Factory(lambda self: call_in(self.text) or Talk(), takes_self=True)
+    """A call or talk by the look of it, until the `reader` has held it against the match."""
 
     # A match is pure, so what a command needs from the world comes with it.
     obstacles: tuple[Part, ...] = field(default=(), converter=flatten)

@@ -4,16 +4,26 @@ from attrs import evolve
 
 from referee.api.posts import Post, Role, Seat, Text
 from referee.match import voice
-from referee.match.model import Act, Cause, Finished, Match, Moment, Outcome, Paused, Running
+from referee.match.model import (
+    Act,
+    Cause,
+    Finished,
+    Match,
+    Moment,
+    Outcome,
+    Paused,
+    Reason,
+    Running,
+)
 
 
-def take(match: Match, act: Act, what: Text = ()) -> Outcome:
+def take(match: Match, act: Act, what: Text = (), reason: Reason = Reason.PLAY) -> Outcome:
     """Step the game, and adopt whatever that means for the match. `what` makes it undoable."""
     step = act(match.game)
     used = tuple(sorted({*match.used, *match.game.secrets_used(step.state)}))
     match = evolve(_remember(match, what, step.posts, act), state=step.state, used=used)
-    if step.winner is not None:
-        outcome = finish(match, step.winner)
+    if step.winner is not None or step.drawn:
+        outcome = finish(match, step.winner, reason)
     elif match.game.needs_host(step.state):
         outcome = pause(match, Cause.GAME)
     elif step.abandoned:
@@ -62,12 +72,12 @@ def resume(match: Match) -> Outcome:
     return match.saying(voice.position(match, "The clock is running again."))
 
 
-def finish(match: Match, winner: Seat | None, how: Text = ()) -> Outcome:
-    match = evolve(match, status=Finished(winner, match.head), vouchers=())
-    return match.saying(*voice.finished(match, winner, how))
+def finish(match: Match, winner: Seat | None, reason: Reason, how: Text = ()) -> Outcome:
+    match = evolve(match, status=Finished(winner, reason), vouchers=())
+    return match.saying(*voice.finished(match, how))
 
 
-def end(match: Match, winner: Seat | None, how: Text, what: Text) -> Outcome:
+def end(match: Match, winner: Seat | None, reason: Reason, how: Text, what: Text) -> Outcome:
     """Finish by someone's word, which can be undone."""
-    posts = finish(match, winner, how).posts
-    return finish(_remember(match, what, posts), winner, how)
+    posts = finish(match, winner, reason, how).posts
+    return finish(_remember(match, what, posts), winner, reason, how)

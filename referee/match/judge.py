@@ -23,7 +23,17 @@ from referee.match.events import (
     Undeliverable,
     Warned,
 )
-from referee.match.model import NOWHERE, Cause, Finished, Match, Outcome, Paused, Ready
+from referee.match.model import (
+    LATEST,
+    NOWHERE,
+    Cause,
+    Finished,
+    Match,
+    Outcome,
+    Paused,
+    Ready,
+    Reason,
+)
 
 LONGEST_OUTAGE: Millis = 60 * SECOND
 """After a longer one, the players may have left."""
@@ -44,16 +54,15 @@ def blank(opened: Opened) -> Match:
     )
 
 
-def judge(match: Match, event: Event, at: Millis, head: str) -> Outcome:
+def judge(match: Match, event: Event, at: Millis, behaviour: int = LATEST) -> Outcome:
     """`at` is a match time, no earlier than `match.clock` and no later than the next alarm.
 
-    `head` is the hash of this event's entry in the journal.
+    A message must have been read already.
     """
-    outcome = _rule(evolve(match, clock=at, head=head), event)
-    posts = outcome.posts
+    outcome = _rule(evolve(match, clock=at, behaviour=behaviour), event)
     if computer := match.computer:  # It reads no posts: `Game.mind` tells it what it may know.
-        posts = tuple(post for post in posts if post.to is not computer.seat)
-    return outcome.match.saying(*posts, posted=match.posted + len(posts))
+        return outcome.match.saying(*(p for p in outcome.posts if p.to is not computer.seat))
+    return outcome
 
 
 def next_alarm(match: Match) -> tuple[Millis, Event] | None:
@@ -101,7 +110,7 @@ def _rule(match: Match, event: Event) -> Outcome:
         case Rehoused():
             return seating.rehouse(match, event)
         case Superseded():
-            return match.saying(status=Finished(None, match.head), vouchers=())
+            return match.saying(status=Finished(None, Reason.ABANDONED), vouchers=())
         case Faulted():
             if isinstance(match.status, Ready | Finished):
                 return match.saying(voice.FAULT)

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable, Sequence
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any, Self, TypeAlias
 
 from attrs import evolve, field, frozen
@@ -15,6 +15,20 @@ from referee.errors import RefereeError, quoted
 from referee.match.setup import Setup
 
 CONSOLE = "console"
+
+
+class Behaviour(IntEnum):
+    """Which release's rules judge an event. Its entry in the journal keeps the number for good.
+
+    To change what an old event would come to, add a number here and test `Match.behaviour`.
+    New commands, posts and wording need none.
+    """
+
+    FORMAT_1 = 1
+    DRAWS = 2
+
+
+LATEST = int(max(Behaviour))
 
 
 @frozen
@@ -158,11 +172,28 @@ class Paused:
     ready: tuple[Seat, ...] = ()
 
 
+class Reason(StrEnum):
+    """Why a match ended."""
+
+    PLAY = "play"
+    RESIGNATION = "resignation"
+    RULING = "ruling"
+    ABORTED = "aborted"
+    ABANDONED = "abandoned"
+
+    @property
+    def decides(self) -> bool:
+        """With no winner, the match is then a draw."""
+        return self not in (Reason.ABORTED, Reason.ABANDONED)
+
+
 @frozen
 class Finished:
     winner: Seat | None
+    reason: Reason
     head: str = ""
-    """The journal's, at the finish."""
+    time: Millis = 0
+    """The hash and the Unix time of the entry that ended it, once that is in the journal."""
 
 
 Status: TypeAlias = Ready | Running | Paused | Finished
@@ -219,6 +250,8 @@ class Match:
     revealed: bool = False
     unanswered: int = 0
     """The computer's moves since its opponent last spoke."""
+    behaviour: int = Behaviour.FORMAT_1.value
+    """That of the latest event."""
     past: tuple[Moment, ...] | None = field(default=None, eq=False)
     """Never stored. It is None until a ruling needs it and a replay of the journal supplies it."""
 
@@ -265,6 +298,11 @@ class Match:
     @property
     def winner(self) -> Seat | None:
         return self.status.winner if isinstance(self.status, Finished) else None
+
+    @property
+    def drawn(self) -> bool:
+        status = self.status
+        return isinstance(status, Finished) and status.winner is None and status.reason.decides
 
     def informing(self, host: Person) -> Self:
         return self if host in self.informed else evolve(self, informed=(*self.informed, host))
@@ -324,6 +362,7 @@ class Match:
         return {
             "status": self.status_name,
             "winner": None if self.winner is None else self.names[self.winner],
+            **({"draw": True} if self.drawn else {}),
             "clock": now / 1000,
             **self.game.view(self.state, self.names, running=self.running),
         }
@@ -339,5 +378,5 @@ class Outcome:
     match: Match
     posts: tuple[Post, ...] = ()
 
-    def after(self, *posts: Post) -> Self:
-        return evolve(self, posts=(*posts, *self.posts))
+    def after(self, *posts: Post) -> "Outcome":
+        return Outcome(self.match, (*posts, *self.posts))

@@ -4,7 +4,7 @@ from referee.api.posts import Mention, Part, Person, Seat, Shown, Text, flatten,
 from referee.match.model import Match
 
 
-def shown(match: Match | None, part: Part) -> Shown:
+def _shown(match: Match | None, part: Part) -> Shown:
     if isinstance(part, Mention) and isinstance(part.who, Person):
         return part.who
     if not isinstance(part, Seat | Mention):
@@ -16,5 +16,9 @@ def shown(match: Match | None, part: Part) -> Shown:
     return person if isinstance(person, Person) else person.name
 
 
+def filled_in(match: Match | None, text: Text) -> tuple[Shown, ...]:
+    return tuple([part if type(part) is str else _shown(match, part) for part in flatten(text)])
+
+
 def written(match: Match, text: Text) -> str:
-    return "".join(plain(shown(match, part)) for part in flatten(text))
+    return "".join(map(plain, filled_in(match, text)))

@@ -23,6 +23,8 @@ from referee.match.events import Said
 from referee.match.model import Match, Moment
 
 MOST_LISTED = 12
+RULED = "The host has ruled."
+CALLED_OFF = "The host has called the match off."
 
 
 def _gist(post: Post) -> Text:

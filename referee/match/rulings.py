@@ -10,25 +10,40 @@ from attrs import evolve
 
 from referee.api import settings
 from referee.api.game import Game, Illegal, Refusal, Unreadable
-from referee.api.posts import Code, Person, Post, Seat, replaced
+from referee.api.posts import Code, Person, Post, Seat, Text, replaced
 from referee.errors import RefereeError, quoted
 from referee.match import flow, ruling_voice, seating, voice
-from referee.match.calls import Call
 from referee.match.events import Said
-from referee.match.model import Cause, Match, Moment, Outcome, Paused, Ready, Vacancy
+from referee.match.model import (
+    Behaviour,
+    Cause,
+    Match,
+    Moment,
+    Outcome,
+    Paused,
+    Ready,
+    Reason,
+    Vacancy,
+)
+from referee.match.readings import Call
 
 CHALLENGES = 2
 MOST_COHOSTS = 5
 
 
 def winner(match: Match, said: Said, call: Call) -> Outcome:
-    seat = _player(match, call.argument, "!winner {}")
-    return flow.end(match, seat, "The host has ruled.", ("the ruling that ", seat, " wins"))
+    """A player who is called Draw keeps the name, and there is still the other word."""
+    words = {"draw", "tie"} - {name.casefold() for name in match.names}
+    if call.argument.casefold() in words and match.behaviour >= Behaviour.DRAWS:
+        return flow.end(match, None, Reason.RULING, ruling_voice.RULED, "the ruling of a draw")
+    seat = _player(match, call.argument, "!winner {}", (", or say ", Code("!winner draw")))
+    what = "the ruling that ", seat, " wins"
+    return flow.end(match, seat, Reason.RULING, ruling_voice.RULED, what)
 
 
 def abort(match: Match, said: Said, call: Call) -> Outcome:
     must_stand_alone(call)
-    return flow.end(match, None, "The host has called the match off.", "calling the match off")
+    return flow.end(match, None, Reason.ABORTED, ruling_voice.CALLED_OFF, "calling the match off")
 
 
 def tell_game(match: Match, said: Said, call: Call) -> Outcome:
@@ -38,7 +53,8 @@ def tell_game(match: Match, said: Said, call: Call) -> Outcome:
     return flow.take(
         match,
         lambda game: game.host_says(match.state, call.name, call.argument, match.names, match.now),
-        ("the ruling ", Code(f"!{call.name} {call.argument}".strip()[:80])),
+        ("the ruling ", Code(str(call)[:80])),
+        Reason.RULING,
     )
 
 
@@ -117,7 +133,6 @@ def reveal(match: Match, said: Said, call: Call) -> Outcome:
 
 def prepare_fix(match: Match, said: Said, call: Call) -> Said:
     """The journal gets the new content under its seal, and never the words that brought it."""
-    said = evolve(said, text="!fix")
     if not said.private or said.sender not in match.hosts or said.sender in match.players:
         return said
     try:
@@ -181,12 +196,12 @@ def must_stand_alone(call: Call) -> None:
         )
 
 
-def _player(match: Match, text: str, usage: str) -> Seat:
+def _player(match: Match, text: str, usage: str, more: Text = ()) -> Seat:
     try:
         return settings.player(text, match.names)
     except ValueError:
         first, second = (Code(usage.format(name)) for name in match.names)
-        raise Unreadable("Name a player: ", first, " or ", second, ".") from None
+        raise Unreadable("Name a player: ", first, " or ", second, more, ".") from None
 
 
 def _newcomer(match: Match, said: Said, call: Call, usage: str) -> tuple[Person | Vacancy, str]:

@@ -43,9 +43,16 @@ def issue(grants: tuple[Role | Seat, ...], wall: Millis) -> tuple[Voucher, ...]:
 
 def kept_for(match: Match, person: Person) -> Seat | None:
     """The seat that was named for this person before their account was known."""
-    handle = person.handle.casefold()
-    kept = (seat for seat, v in match.vacancies.items() if handle and v.handle.casefold() == handle)
+    if not (handle := person.handle.casefold()):
+        return None
+    kept = (seat for seat, v in match.vacancies.items() if v.handle.casefold() == handle)
     return None if person in (*match.players, *match.informed) else next(kept, None)
+
+
+def greeted(match: Match, person: Person) -> Match:
+    """With this person in the seat that was kept for them, if there is one."""
+    seat = kept_for(match, person)
+    return match if seat is None else sit(match, seat, person).match
 
 
 def take_open_seat(match: Match, person: Person) -> Outcome:

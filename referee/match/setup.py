@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 from attrs import evolve, field, frozen
@@ -18,9 +19,15 @@ from referee.match import sealing
 FROM_A_FILE = "a file"
 
 
+_shared = lru_cache(64)(frozenset[str])
+
+
 @frozen
 class Setup:
-    """Stored once. The journal and the state name it by its digest, its fingerprint."""
+    """Stored once. The journal and the state name it by its digest, its fingerprint.
+
+    What was sealed stays as it was first written, whatever fields its game has gained since.
+    """
 
     game: Game[Any, Any]
     rule_set: str
@@ -30,9 +37,12 @@ class Setup:
     """Where the content came from. Empty for what is bundled."""
     key: str = field(repr=False)
     """Of the salts. Empty in a setup that was read from a record."""
-    salt: str = ""
-    seals: tuple[str, ...] = ()
-    digest: str = ""
+    frame: str = field(repr=False)
+    """All but the secrets, as JSON."""
+    secret_fields: frozenset[str]
+    seals: tuple[str, ...]
+    digest: str
+    pictures: Mapping[str, bytes] = field(eq=False, repr=False)
 
     @classmethod
     def prepare(
@@ -56,9 +66,19 @@ class Setup:
         prepared = kind.prepare(suited, secrets.randbits(128) if seed is None else seed, files)
         pack = files.name or (FROM_A_FILE if files.pack or files.board else "")
         key = secrets.token_hex(32)  # never from the seed, which a host may have made guessable
-        return cls(prepared, rule_set, chosen, pack, key, sealing.salt(key, "frame")).mended(
-            prepared
-        )
+        fields, values, pictures = _taken_apart(prepared)
+        frame = {
+            "format": 2,
+            "name": kind.name,
+            "rules_version": kind.rules_version,
+            "rule_set": rule_set,
+            "chosen": chosen,
+            "pack": pack,
+            "salt": sealing.salt(key, "frame"),
+            "game": fields,
+        }
+        seals = _seals({"frame": frame, "key": key, "secrets": values}, pictures)
+        return cls._assemble(frame, values, seals, key, pictures, prepared)
 
     @property
     def kept(self) -> dict[str, Any]:
@@ -66,79 +86,101 @@ class Setup:
         return {key: getattr(self.game.settings, key) for key in self.chosen}
 
     def mended(self, game: Game[Any, Any]) -> Self:
-        """With other content under the same salts, so that a seal changes only with its secret."""
-        setup = evolve(self, game=game)
-        frame, values = setup._taken_apart()
-        seals = tuple(secret["seal"] for secret in sealing.opened(self.key, values, ()))
-        return evolve(setup, seals=seals, digest=sealing.fingerprint(frame, seals))
+        """With other secrets under the same salts, so that a seal changes only with its secret."""
+        data = evolve(self, game=game)._data()
+        seals = _seals(data, self.pictures)
+        return self._assemble(data["frame"], data["secrets"], seals, self.key, self.pictures, game)
 
     def suited(self, *, chat: bool) -> Self:
         """For a match that moves between the console and chat."""
-        suited = settings.suit(self.game.settings, chat=chat, keep=self.chosen)
+        frame = json.loads(self.frame)
+        sealed = frame["game"]["settings"]
+        newer = settings.keys(self.game.settings) - sealed.keys()
+        suited = settings.suit(self.game.settings, chat=chat, keep={*self.chosen, *newer})
         if suited == self.game.settings:
             return self
-        setup = evolve(self, game=evolve(self.game, settings=suited))  # type: ignore[misc]
-        return evolve(setup, digest=sealing.fingerprint(setup.frame, self.seals))
+        game = evolve(self.game, settings=suited)  # type: ignore[misc]
+        sealed |= {k: v for k, v in _taken_apart(game)[0]["settings"].items() if k in sealed}
+        digest = sealing.fingerprint(_as_hashed(frame, frame, self.pictures), self.seals)
+        return evolve(self, game=game, frame=codec.dumps(frame), digest=digest)
 
-    @property
-    def frame(self) -> dict[str, Any]:
-        return self._taken_apart()[0]
-
-    def _taken_apart(self) -> tuple[dict[str, Any], list[Any]]:
-        game = json.loads(codec.converter.dumps(self.game))
-        values = game.pop(self.game.secret_field, [])
-        return {
-            "name": self.game.name,
-            "rules_version": self.game.rules_version,
-            "rule_set": self.rule_set,
-            "chosen": self.chosen,
-            "pack": self.pack,
-            "salt": self.salt,
-            "game": game,
-        }, values
+    def _data(self) -> dict[str, Any]:
+        values = [{k: v[k] for k in self.secret_fields} for v in _taken_apart(self.game)[1]]
+        frame = json.loads(self.frame)
+        return {"frame": frame, "key": self.key, "seals": self.seals, "secrets": values}
 
     def dump(self) -> str:
-        frame, values = self._taken_apart()
-        return codec.dumps(
-            {"frame": frame, "key": self.key, "seals": self.seals, "secrets": values}
-        )
+        return codec.dumps(self._data())
 
     @classmethod
-    def load(cls, text: str) -> Self:
+    def load(cls, text: str, pictures: Mapping[str, bytes]) -> Self:
         """This takes the stored seals on trust, since working them out would slow a restart."""
-        data = json.loads(text)
-        return cls._assemble(data["frame"], data["secrets"], tuple(data["seals"]), data["key"])
+        data, own = json.loads(text), codec.pictures_in(text, pictures)
+        return cls._assemble(data["frame"], data["secrets"], tuple(data["seals"]), data["key"], own)
 
     @classmethod
-    def is_sound(cls, text: str) -> bool:
-        data = json.loads(text)
-        return [secret["seal"] for secret in disclosed(data, ())["secrets"]] == list(data["seals"])
-
-    @classmethod
-    def read(cls, data: dict[str, Any]) -> Self:
+    def read(cls, data: dict[str, Any], pictures: Mapping[str, bytes]) -> Self:
         """From the form that `disclosed` gives. A secret that is sealed becomes a blank one."""
         blank = codec.converter.unstructure(games.find(data["frame"]["name"]).blank_secret)
         values = [secret.get("value", blank) for secret in data["secrets"]]
-        return cls._assemble(
-            data["frame"], values, tuple(map(sealing.seal_of, data["secrets"])), ""
-        )
+        seals = tuple(map(sealing.seal_of, data["secrets"]))
+        return cls._assemble(data["frame"], values, seals, "", pictures)
 
     @classmethod
-    def _assemble(cls, frame: Any, values: Any, seals: tuple[str, ...], key: str) -> Self:
+    def _assemble(
+        cls,
+        frame: dict[str, Any],
+        values: list[Any],
+        seals: tuple[str, ...],
+        key: str,
+        pictures: Mapping[str, bytes],
+        game: Game[Any, Any] | None = None,
+    ) -> Self:
         kind = games.find(frame["name"])
         if frame["rules_version"] > kind.rules_version:
             raise RefereeError(
                 f"This match uses newer rules for {kind.title}. Upgrade referee to open it."
             )
-        game = codec.converter.structure({**frame["game"], kind.secret_field: values}, kind)
-        chosen = tuple(map(str, frame["chosen"]))
-        rule_set, pack, salt = (str(frame[name]) for name in ("rule_set", "pack", "salt"))
+        fields = {**frame["game"], kind.secret_field: values}
         return cls(
-            game, rule_set, chosen, pack, key, salt, seals, sealing.fingerprint(frame, seals)
+            game or codec.converter.structure(codec.with_pictures(fields, pictures), kind),
+            str(frame["rule_set"]),
+            tuple(map(str, frame["chosen"])),
+            str(frame["pack"]),
+            key,
+            codec.dumps(frame),
+            _shared(frozenset(values[0] if values else ())),
+            seals,
+            sealing.fingerprint(_as_hashed(frame, frame, pictures), seals),
+            pictures,
         )
 
 
-def disclosed(stored: dict[str, Any], places: Collection[int]) -> dict[str, Any]:
+def disclosed(
+    stored: dict[str, Any], pictures: Mapping[str, bytes], places: Collection[int]
+) -> dict[str, Any]:
     """A stored setup, with only these secrets open and without the key to the rest."""
-    secrets = sealing.opened(stored["key"], stored["secrets"], places)
-    return {"frame": stored["frame"], "secrets": secrets}
+    hashed = _as_hashed(stored, stored["frame"], pictures)
+    secrets = sealing.opened(stored["key"], hashed["secrets"], places)
+    return {"frame": hashed["frame"], "secrets": secrets}
+
+
+def is_sound(stored: dict[str, Any], pictures: Mapping[str, bytes]) -> bool:
+    return _seals(stored, pictures) == tuple(stored["seals"])
+
+
+def _seals(stored: dict[str, Any], pictures: Mapping[str, bytes]) -> tuple[str, ...]:
+    return tuple(secret["seal"] for secret in disclosed(stored, pictures, ())["secrets"])
+
+
+def _as_hashed(data: Any, frame: dict[str, Any], pictures: Mapping[str, bytes]) -> Any:
+    """A frame with no number is of format 1, whose hashes cover a picture and not its digest."""
+    return data if "format" in frame else codec.with_pictures(data, pictures)
+
+
+def _taken_apart(game: Game[Any, Any]) -> tuple[dict[str, Any], list[Any], dict[str, bytes]]:
+    """Its other fields and its secrets as JSON values, and the pictures that they name."""
+    pictures: dict[str, bytes] = {}
+    fields = json.loads(codec.converter.dumps(game, default=lambda b: codec.named(b, pictures)))
+    values = fields.pop(game.secret_field, [])
+    return fields, values, pictures

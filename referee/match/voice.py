@@ -1,6 +1,6 @@
 """What the referee says about a match, whatever its game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from difflib import get_close_matches
 
@@ -19,12 +19,22 @@ from referee.api.posts import (
     joined,
     lines,
 )
-from referee.match.events import Said
+from referee.match.command import Command, Where, Who
+from referee.match.events import LONGEST_MESSAGE, Said
 from referee.match.model import Cause, Finished, Heard, Match, Paused, Ready, Vacancy, Voucher
 
 OVER = "The match is over."
 NOT_STARTED = "The match has not started yet."
-AT_THE_CONSOLE = "Here, Ctrl-C leaves, and ", Code("referee --help"), " has the rest."
+TOO_LONG = f"I read messages of up to {LONGEST_MESSAGE:,} characters."
+ONE_AT_A_TIME = "Send one command at a time."
+NOT_IN_PRACTICE = " has no use against the computer."
+ONLY_IN_CHAT = (
+    " works only in chat. Here, Ctrl-C leaves, and ",
+    Code("referee --help"),
+    " has the rest.",
+)
+HEAD = Code("HEAD")
+"""Stands for the hash of the last entry, which covers the post that gives it."""
 HOST = Mention(Role.HOST)
 FAULT = Post(
     "fault",
@@ -62,15 +72,14 @@ def computer_said(seat: Seat, text: str) -> Post:
     return Post("computer", (seat, ": ", Code(text)), need=Need.ASIDE)
 
 
-def help_card(match: Match, commands: Mapping[str, Iterable[str]]) -> Text:
+def help_card(match: Match, commands: Iterable[Command]) -> Text:
+    groups: dict[str, list[Text]] = {}
+    for command in commands:
+        group = command.where if command.where is Where.PRIVATE else command.who
+        groups.setdefault(group, []).append(Code(f"!{command.name}"))
     return lines(
         match.game.how_to_play(),
-        *(
-            (Bold(f"{who}:"), " ", joined(" ", (Code(f"!{name}") for name in names)))
-            for who, names in commands.items()
-        ),
-        (Bold("Afterwards:"), " ", Code("!record"), " ", Code("!rematch"), " ", Code("!new"))
-        * match.venue.is_chat,
+        *((Bold(f"{g}:"), " ", joined(" ", groups[g])) for g in (*Who, *Where) if g in groups),
     )
 
 
@@ -85,8 +94,8 @@ def _status(match: Match) -> Text:
             return lines(where, _what_next(match))
         case Paused(cause):
             return lines((Bold("Paused."), " ", why_paused(match, cause)), where)
-        case Finished(winner):
-            return lines(match.game.aftermath(match.state), _result(winner))
+        case Finished():
+            return lines(match.game.aftermath(match.state), _result(match))
         case _:
             return where
 
@@ -149,15 +158,15 @@ def fingerprint(match: Match) -> Post:
     return Post("fingerprint", text, need=Need.ASIDE)
 
 
-def finished(match: Match, winner: Seat | None, how: Text) -> list[Post]:
+def finished(match: Match, how: Text) -> list[Post]:
     series = match.series_so_far
     again: tuple[Text, ...] = Code("!rematch"), " sets up another."
     if series and series.winner is None:
         again = Code("!next"), " sets up the next game."
     news = lines(
-        joined(" ", (how, _result(winner))), series_score(match), again * match.venue.is_chat
+        joined(" ", (how, _result(match))), series_score(match), again * match.venue.is_chat
     )
-    head = "Head of the journal: ", Code(match.head)
+    head = "Head of the journal: ", HEAD
     proof = lines(head, ("The host can open the secrets with ", Code("!reveal"), "."))
     return [
         Post("finished", news),
@@ -173,8 +182,19 @@ def series_score(match: Match) -> Text:
     return f"Series, best of {series.best_of}: ", score, ".", won
 
 
-def _result(winner: Seat | None) -> Text:
-    return "There is no winner." if winner is None else (Mention(winner), Bold(" wins the match!"))
+def _result(match: Match) -> Text:
+    if match.winner is not None:
+        return Mention(match.winner), Bold(" wins the match!")
+    return Bold("The match is a draw.") if match.drawn else "There is no winner."
+
+
+def over(*, reopens: bool) -> Text:
+    return OVER, (" ", Code("!undo"), " reopens it.") * reopens
+
+
+def not_theirs(command: Command) -> Text:
+    only = {Who.HOST: "the host", Who.PLAYER: "a player"}.get(command.who, "the host and players")
+    return f"Only {only} can say ", Code(f"!{command.name}"), "."
 
 
 def warning(timer: Timer) -> Post:

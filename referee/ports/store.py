@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from typing import Self
 
-from attrs import frozen
+from attrs import field, frozen
 
 from referee.api.posts import Millis
 from referee.content.files import Upload
@@ -51,6 +51,7 @@ class Progress:
     setups: Mapping[str, str]
     posts: Mapping[int, str]
     codes: Collection[str] | None = None
+    pictures: Mapping[str, bytes] = field(factory=dict, repr=False)
 
 
 @frozen
@@ -91,7 +92,7 @@ class PackSummary:
     pictures: Mapping[str, int]
 
 
-class Store(ABC):
+class Matches(ABC):
     @abstractmethod
     def summaries(self) -> Sequence[tuple[Summary, Millis]]:
         """Every match, with the Unix time of its latest event, newest first."""
@@ -101,8 +102,20 @@ class Store(ABC):
         """A whole match, even while another process runs it."""
 
     @abstractmethod
+    def latest_in(self, platform: str, room: str) -> str | None:
+        """The match that was last played in a room."""
+
+    @abstractmethod
+    def with_code(self, code: str) -> str | None:
+        """The match that has issued this one-time code."""
+
+    @abstractmethod
     def claim(self, match_id: str) -> StoredMatch:
         """Become the owner, unless another is alive. The journal comes as its last entry only."""
+
+    @abstractmethod
+    def claim_all(self, platform: str) -> Mapping[str, StoredMatch | StoreError]:
+        """Claim the platform's matches that are unfinished, or have posts left to deliver."""
 
     @abstractmethod
     def commit(
@@ -123,33 +136,12 @@ class Store(ABC):
         """Give up a match, so that it cannot be claimed again unless it is restored."""
 
     @abstractmethod
-    def serve(self, platform: str) -> None:
-        """Become the one server for a platform, or raise `Served`."""
-
-    @abstractmethod
-    def claim_all(self, platform: str) -> Mapping[str, StoredMatch | StoreError]:
-        """Claim the platform's matches that are unfinished, or have posts left to deliver."""
-
-    @abstractmethod
-    def check_lease(self) -> None:
-        """Raise `Deposed` if another owner may have taken over. This does not block."""
-
-    @property
-    @abstractmethod
-    def allows_standby(self) -> bool:
-        """Whether an owner that has frozen can be deposed."""
-
-    @abstractmethod
     def prune(self, before: Millis) -> int:
         """Remove, and count, the finished matches whose last event was before this Unix time."""
 
-    @abstractmethod
-    def latest_in(self, platform: str, room: str) -> str | None:
-        """The match that was last played in a room."""
 
-    @abstractmethod
-    def with_code(self, code: str) -> str | None:
-        """The match that has issued this one-time code."""
+class Messages(ABC):
+    """Those that have come from chat. `Matches.commit` marks them as judged."""
 
     @abstractmethod
     def receive(self, messages: Mapping[Receipt, str]) -> Collection[Receipt]:
@@ -162,26 +154,47 @@ class Store(ABC):
     def last_received(self, platform: str) -> Mapping[str, Millis]:
         """When each chat's latest stored message was sent."""
 
+
+class Packs(ABC):
     @abstractmethod
-    def packs(self, host: Host) -> Sequence[PackSummary]:
+    def of(self, host: Host) -> Sequence[PackSummary]:
         """Latest first."""
 
     @abstractmethod
-    def pack(self, host: Host, name: str) -> Upload | None: ...
+    def load(self, host: Host, name: str) -> Upload | None: ...
 
     @abstractmethod
-    def keep_pack(self, host: Host, name: str, game: str, upload: Upload) -> None:
+    def keep(self, host: Host, name: str, game: str, upload: Upload) -> None:
         """It becomes the host's latest, in place of any of that name and its pictures."""
 
     @abstractmethod
     def keep_picture(self, host: Host, name: str, label: str, data: bytes) -> None: ...
 
     @abstractmethod
-    def forget_pack(self, host: Host, name: str) -> None: ...
+    def forget(self, host: Host, name: str) -> None: ...
 
     @abstractmethod
-    def shelf_size(self) -> int:
+    def size(self) -> int:
         """The bytes in every host's packs and pictures."""
+
+
+class Store(ABC):
+    matches: Matches
+    inbox: Messages
+    packs: Packs
+
+    @abstractmethod
+    def serve(self, platform: str) -> None:
+        """Become the one server for a platform, or raise `Served`."""
+
+    @abstractmethod
+    def check_lease(self) -> None:
+        """Raise `Deposed` if another owner may have taken over. This does not block."""
+
+    @property
+    @abstractmethod
+    def allows_standby(self) -> bool:
+        """Whether an owner that has frozen can be deposed."""
 
     @abstractmethod
     def close(self) -> None:

@@ -1,14 +1,27 @@
 """A transcript as plain text, and as JSON values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from referee.api.posts import clock_face, plain
+from referee.api.posts import Shown, clock_face, plain
+from referee.match.model import Match
 from referee.ports.channels import drawn
 from referee.record.transcript import Scene, Transcript
 
-FORMAT = 1
+FORMAT = 2
+
+
+def result(match: Match) -> str:
+    """Programs read it and `verify` compares it, so unlike the voice this is never reworded."""
+    if match.winner is not None:
+        return f"{match.names[match.winner]} won"
+    return "Draw" if match.drawn else "No winner" if match.finished else "Not finished"
+
+
+def corrections(versions: Iterable[tuple[Shown, ...]]) -> tuple[Shown, ...]:
+    """A secret, and what each fix made of it. These words are part of the format too."""
+    return tuple(p for parts in versions for p in ("\nThe host corrected that to:\n", *parts))[1:]
 
 
 def as_data(transcript: Transcript) -> dict[str, Any]:
@@ -22,12 +35,12 @@ def as_data(transcript: Transcript) -> dict[str, Any]:
         "result": transcript.result,
         "fingerprint": transcript.fingerprint or None,
         "head": transcript.head or None,
-        "steps": [_step(scene) for scene in transcript.scenes],
+        "steps": [as_step(scene) for scene in transcript.scenes],
         "secrets": ["".join(map(plain, secret)) for secret in transcript.secrets],
     }
 
 
-def _step(scene: Scene) -> dict[str, Any]:
+def as_step(scene: Scene) -> dict[str, Any]:
     return {
         "entry": scene.entry,
         "at": scene.at / 1000,

@@ -1,7 +1,7 @@
 const $ = (id) => document.getElementById(id);
 const scenes = [...document.querySelectorAll(".scene")];
 const stepping = () => $("match").classList.contains("stepping");
-let current = 0;
+let current = Math.max(0, scenes.indexOf(document.querySelector(".opening")));
 
 const following = (kind) =>
   scenes.findIndex((scene, n) => n > current && scene.classList.contains(kind));

@@ -18,7 +18,7 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 from PIL import Image
 
-from referee.api.posts import SECOND, Block, Millis, Picture, Shown, Table, clock_face
+from referee.api.posts import SECOND, Block, Millis, Names, Picture, Shown, Table, clock_face
 from referee.record.transcript import Transcript
 
 _UNSEEN = re.compile(
@@ -39,8 +39,8 @@ def render(transcript: Transcript) -> str:
     drawings: dict[bytes, _Drawing] = {}
 
     @cache
-    def draw(picture: Picture) -> _Drawing:
-        data = transcript.draw(picture)
+    def draw(picture: Picture, names: Names) -> _Drawing:
+        data = transcript.draw(picture.source, names)
         with Image.open(BytesIO(data), formats=("PNG", "JPEG")) as image:
             uri = f"data:image/{'png' if image.format == 'PNG' else 'jpeg'};base64,{_base64(data)}"
             return drawings.setdefault(data, _Drawing(f"picture-{len(drawings)}", uri, *image.size))

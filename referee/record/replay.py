@@ -1,91 +1,79 @@
-"""Makes a transcript by judging a journal again."""
+"""Makes a transcript from a journal: the words that it kept, and the states that it leads to."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from referee.api.posts import Role, Shown, Text, flatten, joined
+from attrs import evolve
+
+from referee.api.posts import Shown
 from referee.format import snapshot
-from referee.format.journal import Entry
+from referee.format.history import Judged
+from referee.format.kept import with_head
 from referee.format.stored import StoredMatch
 from referee.match import commands
-from referee.match.calls import Call, Who
-from referee.match.events import Event, Redeemed, Rehoused, Said
-from referee.match.model import Finished, Match, Outcome
-from referee.match.naming import shown, written
-from referee.record.transcript import Notice, Scene, Speech, Transcript
+from referee.match.command import Trait
+from referee.match.events import Redeemed, Rehoused, Said
+from referee.match.model import Finished, Match
+from referee.match.naming import written
+from referee.match.readings import Call
+from referee.record import formats
+from referee.record.transcript import Scene, Speech, Transcript
 
 
-def transcript(record: StoredMatch) -> Transcript:
-    match = snapshot.check(record)
-    return tell(snapshot.stored_steps(record), revealed=match.revealed)[0]
+def transcript(stored: StoredMatch) -> Transcript:
+    match = snapshot.check(stored)
+    told, _ = tell(snapshot.steps(stored), revealed=match.revealed)
+    return evolve(told, result=formats.result(match))
 
 
-def tell(
-    steps: Iterable[tuple[Entry, Event, Outcome]], *, revealed: bool
-) -> tuple[Transcript, Match]:
-    scenes = []
-    versions: dict[int, dict[str, Text]] = defaultdict(dict)
-    for entry, event, outcome in steps:
-        match = outcome.match
+def tell(steps: Iterable[Judged], *, revealed: bool) -> tuple[Transcript, Match]:
+    scenes, opening = [], 0
+    versions: dict[int, dict[str, tuple[Shown, ...]]] = defaultdict(dict)
+    for judged in steps:
+        match = judged.outcome.match
         for place in match.used if revealed else ():
             if (seal := match.setup.seals[place]) not in versions[place]:
-                versions[place][seal] = match.game.disclose(place)
-        scene = _scene(entry, event, outcome)
-        if scene.said or scene.notices:
-            scenes.append(scene)
-    histories = (
-        joined("\nThe host corrected that to:\n", versions[n].values()) for n in match.used
-    )
-    secrets = tuple(_shown(match, history) for history in histories) if revealed else ()
+                versions[place][seal] = judged.kept.secrets[seal]
+        if isinstance(judged.event, Said) and match.setup.frame != judged.before.setup.frame:
+            opening = judged.entry.number
+        scenes.append(scene(judged))
     return Transcript(
         id=match.id,
         title=match.game.title,
         rule_set=match.setup.rule_set,
         players=match.names,
         host=match.host.name,
-        result=_result(match),
-        scenes=tuple(scenes),
+        result=formats.result(match),
+        scenes=tuple(each for each in scenes if each.is_seen),
         fingerprint=match.fingerprint,
         head=match.status.head if isinstance(match.status, Finished) else "",
-        secrets=secrets,
-        draw=lambda picture: match.game.draw(picture.source, match.names),
+        secrets=tuple(formats.corrections(versions[n].values()) for n in sorted(versions)),
+        draw=match.game.draw,
+        opening=opening,
     ), match
 
 
-def _scene(entry: Entry, event: Event, outcome: Outcome) -> Scene:
-    match = outcome.match
-    public = [post for post in outcome.posts if post.to in (Role.PUBLIC, Role.PUZZLES)]
+def scene(judged: Judged) -> Scene:
+    entry, event, match = judged.entry, judged.event, judged.outcome.match
     aloud = isinstance(event, Said) and not event.private
     return Scene(
         entry=entry.number,
         at=entry.at,
         wall=entry.wall,
         said=Speech(event.sender.name, event.text) if isinstance(event, Said) and aloud else None,
-        notices=tuple(Notice(str(p.to), p.kind, _shown(match, p.parts)) for p in public),
-        intervention=_is_intervention(event, outcome),
+        notices=tuple(with_head(notice, entry.hash) for notice in judged.kept.notices),
+        intervention=bool(match.fingerprint) and _intervenes(judged),
         headline=written(match, match.game.headline(match.state)),
         view=match.view(entry.at),
+        names=match.names,
     )
 
 
-def _is_intervention(event: Event, outcome: Outcome) -> bool:
-    match, kinds = outcome.match, {post.kind for post in outcome.posts}
-    if isinstance(event, Redeemed | Rehoused):
-        return bool(match.fingerprint and kinds & {"welcome", "seated"})
-    call = Call.read(event.text) if isinstance(event, Said) else None
-    command = call and commands.known(match).get(call.name)
-    if not (call and command and match.fingerprint) or kinds & {"refused", "proposal"}:
-        return False
-    return call.name == "agree" or (
-        command.who is Who.HOST and call.name not in ("start", "reveal")
-    )
-
-
-def _shown(match: Match, text: Text) -> tuple[Shown, ...]:
-    return tuple(shown(match, part) for part in flatten(text))
-
-
-def _result(match: Match) -> str:
-    if match.winner is not None:
-        return f"{match.names[match.winner]} won"
-    return "No winner" if match.finished else "Not finished"
+def _intervenes(judged: Judged) -> bool:
+    kinds = {post.kind for post in judged.outcome.posts}
+    match judged.event:
+        case Redeemed() | Rehoused():
+            return bool(kinds & {"welcome", "seated"})
+        case Said(reading=Call(name)) if not kinds & {"refused", "proposal"}:
+            return Trait.INTERVENES in commands.table(type(judged.before.game))[name].traits
+    return False

@@ -5,7 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.api.posts import Millis, Names, Picture, Shown
+from referee.api.posts import Millis, Names, Shown
+from referee.format.kept import Notice
 
 
 @frozen
@@ -15,17 +16,8 @@ class Speech:
 
 
 @frozen
-class Notice:
-    """A post to the room or to the puzzles channel."""
-
-    channel: str
-    kind: str
-    parts: tuple[Shown, ...]
-
-
-@frozen
 class Scene:
-    """One journal entry that the room could see something of."""
+    """One journal entry, as far as the room could see it."""
 
     entry: int
     at: Millis
@@ -38,6 +30,12 @@ class Scene:
     headline: str
     """How things stood afterwards, in one line."""
     view: dict[str, Any]
+    names: Names
+    """The players' at the time."""
+
+    @property
+    def is_seen(self) -> bool:
+        return bool(self.said or self.notices)
 
 
 @frozen
@@ -55,5 +53,7 @@ class Transcript:
     """Empty before the finish."""
     secrets: tuple[tuple[Shown, ...], ...]
     """What the reveal opened, one entry for each round or puzzle. Empty before it."""
-    draw: Callable[[Picture], bytes]
-    """PNG or JPEG."""
+    draw: Callable[[str, Names], bytes]
+    """The source of a picture, as PNG or JPEG."""
+    opening: int = 0
+    """The entry that brought the content which was played. Earlier scenes may show another's."""

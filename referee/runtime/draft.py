@@ -8,12 +8,12 @@ from typing import TypeAlias
 from attrs import Factory, define, field, frozen
 
 from referee.api.posts import Millis, Need
-from referee.format import snapshot
+from referee.format import history, snapshot
 from referee.format.journal import Entry, Head
 from referee.format.stored import Outgoing
-from referee.match import judge, messages
+from referee.match import judge, reader
 from referee.match.events import Computed, Event, Faulted, Said, Superseded
-from referee.match.model import Match, Outcome
+from referee.match.model import Match
 from referee.ports.scheduler import Stopwatch
 from referee.ports.store import Change, Progress
 from referee.runtime import vetting
@@ -67,6 +67,7 @@ class Draft:
     entries: list[Entry] = Factory(list)
     posts: list[Outgoing] = Factory(list)
     setups: dict[str, str] = Factory(dict)
+    pictures: dict[str, bytes] = Factory(dict)
 
     def hear(self, event: Event, at: Millis) -> None:
         """Judge an event that arrived at match time `at`, after any alarm that was due by then."""
@@ -88,21 +89,23 @@ class Draft:
 
     def _judge(self, event: Event, at: Millis) -> None:
         try:
-            kept = messages.screened(self.match, event) if isinstance(event, Said) else event
-            if kept is None:
+            read = reader.read(self.match, event) if isinstance(event, Said) else event
+            if read is None:
                 return
-            entry, outcome = self._try(kept, at)
-            vetting.vet(outcome)
+            vetting.vet(judged := judge.judge(self.match, read, at))
+            entry, outcome = history.enter(self.head, self.match, read, judged, self.wall)
             self.alarm = judge.next_alarm(outcome.match)
         except Exception as error:
             log.error("fault in match %s: %s", self.match.id, vetting.whereabouts(error))
-            entry, outcome = self._try(kept := Faulted(), at)
+            judged = judge.judge(self.match, read := Faulted(), at)
+            entry, outcome = history.enter(self.head, self.match, read, judged, self.wall)
             self.alarm = None  # it is no longer running
         # The journal names a setup that was offered, even if it was then refused.
         known = self.match.setup.digest if self.head.length else None
-        for setup in (outcome.match.setup, getattr(kept, "setup", None)):
+        for setup in (outcome.match.setup, getattr(read, "setup", None)):
             if setup and setup.digest != known and setup.digest not in self.setups:
                 self.setups[setup.digest] = setup.dump()
+                self.pictures |= setup.pictures
         numbered = enumerate(outcome.posts, start=self.match.posted + 1)
         asker = event.sender.account if isinstance(event, Said) else ""
         self.posts += (Outgoing(seq, at, post, asker, entry.number) for seq, post in numbered)
@@ -119,10 +122,6 @@ class Draft:
             self.done |= {p.seq for p in earlier if p.post.need is Need.REPLY}
         elif self.match.finished:  # Nobody will now take an empty seat.
             self.done |= {p.seq for p in self.outbox if p.post.to in self.match.vacancies}
-
-    def _try(self, event: Event, at: Millis) -> tuple[Entry, Outcome]:
-        entry = self.head.extend(at, self.wall, snapshot.dump_event(event))
-        return entry, judge.judge(self.match, event, at, entry.hash)
 
     @property
     def head(self) -> Head:
@@ -164,4 +163,5 @@ class Draft:
             setups=self.setups,
             posts={post.seq: snapshot.dump_post(post) for post in self.posts},
             codes=None if match.vouchers == before.vouchers else [v.code for v in match.vouchers],
+            pictures=self.pictures,
         )

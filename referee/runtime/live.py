@@ -1,6 +1,7 @@
 """A match in the runner's hands: what is saved, and what has happened since."""
 
 import logging
+from operator import attrgetter
 
 from attrs import Factory, define, evolve, frozen
 
@@ -9,7 +10,10 @@ from referee.errors import place_of
 from referee.format import snapshot
 from referee.format.stored import StoredMatch
 from referee.match import commands
+from referee.match.command import Trait
 from referee.match.events import Event, Said
+from referee.match.model import Match
+from referee.match.readings import Call
 from referee.ports.scheduler import Stopwatch
 from referee.ports.store import Beat
 from referee.runtime.draft import Alarm, Draft, Saved, holds_clock, soonest
@@ -70,15 +74,28 @@ class Live:
 
     @property
     def lacks_past(self) -> bool:
-        said = (arrival.event for arrival in self.arrivals if isinstance(arrival.event, Said))
-        return self.saved.match.past is None and any(map(commands.needs_past, said))
+        match = self.saved.match
+        return match.past is None and any(_recalls(match, a.event) for a in self.arrivals)
 
-    def recall(self, record: StoredMatch) -> None:
+    def recall(self, stored: StoredMatch) -> None:
         """The past is empty if the journal no longer leads here, as after a change to the rules."""
         match, past = self.saved.match, None
         try:
-            replayed = snapshot.replay(record)
-            past = replayed.past if replayed == match else None
+            replayed = snapshot.replay(stored)
+            if _position(replayed) == _position(match):
+                past = replayed.past
+            else:
+                log.error("match %s cannot be undone: its game's rules have changed", match.id)
         except Exception as error:
             log.error("match %s cannot be replayed: %s", match.id, place_of(error))
         self.saved = evolve(self.saved, match=evolve(match, past=past or ()))
+
+
+_position = attrgetter("state", "status", "now")
+"""What a replay must arrive at. It may differ in how many posts were made, and in their words."""
+
+
+def _recalls(match: Match, event: Event) -> bool:
+    call = event.reading if isinstance(event, Said) else None
+    command = commands.offered(match, call.name) if isinstance(call, Call) else None
+    return command is not None and Trait.RECALLS in command.traits

@@ -6,21 +6,24 @@ commits them together, and only then adopts their new state and hands their post
 
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
+from attrs import frozen
 
 from referee.api.computer import Intent, Mind
 from referee.api.posts import SECOND, Millis, Need, Role, Seat
+from referee.errors import place_of
 from referee.format import snapshot
 from referee.format.journal import Head
 from referee.format.stored import Outgoing, StoredMatch
 from referee.match import judge
 from referee.match.events import Event, Faulted, Opened, Undeliverable
 from referee.match.model import Match
+from referee.ports.backoff import BackOff
 from referee.ports.channels import Platform
 from referee.ports.scheduler import Clock, Leash, Scheduler, Stopwatch
 from referee.ports.store import Beat, Change, Receipt, Store, StoreError
@@ -40,6 +43,20 @@ LINGER: Millis = 5
 """How long the news of a delivery waits for another commit to share. Its clock waits too."""
 
 
+@frozen
+class Update:
+    """A match as it has just been committed, or taken up from the store."""
+
+    match: Match
+    is_live: bool
+    """False if this runner is done with it, because it gave way or has another owner."""
+
+
+def until_mended() -> BackOff:
+    """For the store, which holds the clocks while it fails."""
+    return BackOff(longest=HEARTBEAT)
+
+
 class Runner:
     def __init__(
         self,
@@ -52,8 +69,6 @@ class Runner:
         self.clock = clock
         self.store = store
         self.courier = Courier(platforms, clock, tasks, self)
-        self.on_change: Callable[[Match], None] = lambda match: None
-        self.on_loss: Callable[[str], None] = lambda match_id: None
         self.counts: dict[str, float] = defaultdict(float)
         self.is_stuck = False
         """The last commit failed."""
@@ -62,6 +77,7 @@ class Runner:
         self._disk = anyio.CapacityLimiter(1)
         self._scheduler = Scheduler()
         self._workers = Workers(tasks, self._plan, lambda lost: self.submit(lost, Faulted()))
+        self._subscribers: list[Callable[[Update], None]] = [self._show_computer]
         self._live: dict[str, Live] = {}
         self._stirred: set[str] = set()
         self._ticking: set[str] = set()
@@ -114,25 +130,29 @@ class Runner:
             ("posts_waiting", "Posts not yet delivered", sum(len(one.outbox) for one in saved)),
         ]
 
+    def subscribe(self, subscriber: Callable[[Update], None]) -> None:
+        """It is told of every change, in order. It must not wait, but it may `submit`."""
+        self._subscribers.append(subscriber)
+
     # Telling
 
     async def load(self, match_id: str) -> Match:
         """Take over a stored match."""
         if match_id in self._live:
             return self.match(match_id)
-        return self.take_up(await self.on_disk(self.store.claim, match_id))
+        return self.take_up(await self.on_disk(self.store.matches.claim, match_id))
 
-    def take_up(self, record: StoredMatch, *, cut_off: bool = False) -> Match:
+    def take_up(self, stored: StoredMatch, *, cut_off: bool = False) -> Match:
         """Run a match that has been claimed."""
-        match_id = record.summary.id
+        match_id = stored.summary.id
         if match_id not in self._live:
-            loaded, watch = snapshot.load(record), Stopwatch(record.clock)
-            saved = Saved(loaded.match, Head.of(record.journal), watch, loaded.outbox)
+            loaded, watch = snapshot.load(stored), Stopwatch(stored.clock)
+            saved = Saved(loaded.match, Head.of(stored.journal), watch, loaded.outbox)
             self._live[match_id] = Live(
-                saved, record.last_seen if cut_off and not loaded.match.finished else None
+                saved, stored.last_seen if cut_off and not loaded.match.finished else None
             )
             self.courier.carry(saved.match, saved.outbox, doubtful=True)
-            self._changed(saved.match)
+            self._publish(Update(saved.match, is_live=True))
         return self.match(match_id)
 
     def unload(self, match_id: str) -> None:
@@ -248,9 +268,15 @@ class Runner:
         self._stirred.add(match_id)
         self._wake.set()
 
-    def _changed(self, match: Match) -> None:
-        self._workers.show(match.id, match.mind)
-        self.on_change(match)
+    def _publish(self, update: Update) -> None:
+        for subscriber in self._subscribers:
+            try:
+                subscriber(update)
+            except Exception as error:
+                log.error("fault in a subscriber to match %s: %s", update.match.id, place_of(error))
+
+    def _show_computer(self, update: Update) -> None:
+        self._workers.show(update.match.id, update.match.mind if update.is_live else None)
 
     def _plan(self, match_id: str, mind: Mind, intent: Intent) -> None:
         self._live[match_id].plan = Plan(mind, intent, self.time(match_id))
@@ -281,7 +307,7 @@ class Runner:
         """A ruling may need a match's past, which is not stored but found by replaying it."""
         while needy := [i for i in self._stirred if i in self._live and self._live[i].lacks_past]:
             try:
-                record = await self.on_disk(self.store.read, needy[0])
+                stored = await self.on_disk(self.store.matches.read, needy[0])
             except StoreError as error:
                 # To go on without it would journal a refusal that no replay could repeat.
                 if not self._patient:
@@ -289,7 +315,7 @@ class Runner:
                 log.error("match %s is dropped until the next start: %s", needy[0], error)
                 self._lose(self.match(needy[0]))
                 continue
-            await anyio.to_thread.run_sync(self._live[needy[0]].recall, record)
+            await anyio.to_thread.run_sync(self._live[needy[0]].recall, stored)
 
     async def _pass(self) -> None:
         with anyio.CancelScope(shield=True):
@@ -311,7 +337,7 @@ class Runner:
             self._time.let_go()
         for live, (_, saved) in zip(lives, sealed, strict=True):
             if saved.match.id in refused:
-                self._lose(saved.match)
+                self._lose(live.saved.match)
             else:
                 self._adopt(live, saved)
         if self._ticking:
@@ -320,19 +346,13 @@ class Runner:
     async def _commit(
         self, beat: Beat, changes: list[Change], judged: list[Receipt]
     ) -> Collection[str]:
-        began = self.clock.now()
-        while True:
-            try:
-                with anyio.CancelScope(shield=True):
-                    refused = await self.on_disk(self.store.commit, beat, changes, judged)
-                break
-            except StoreError as error:
-                if not self._patient:
-                    raise
-                self.is_stuck = True
-                self.counts["commit_failures"] += 1
-                log.error("the clocks are held until this is mended: %s", error)
-                await self.clock.sleep(HEARTBEAT)
+        async def attempt() -> Mapping[str, StoreError]:
+            with anyio.CancelScope(shield=True):
+                refused = await self.on_disk(self.store.matches.commit, beat, changes, judged)
+            return refused  # noqa: RET504 (for mypy, which takes the scope to swallow errors)
+
+        began, passing = self.clock.now(), (StoreError,) if self._patient else ()
+        refused = await until_mended().retry(self.clock, attempt, passing, self._note_failure)
         self.is_stuck = False
         self.counts["commits"] += 1
         self.counts["commit_seconds"] += (self.clock.now() - began) / SECOND
@@ -343,13 +363,17 @@ class Runner:
             log.error("%s", refusal)
         return refused
 
+    def _note_failure(self, error: Exception) -> None:
+        self.is_stuck = True
+        self.counts["commit_failures"] += 1
+        log.error("the clocks are held until this is mended: %s", error)
+
     def _lose(self, match: Match) -> None:
         del self._live[match.id]
         self._ticking.discard(match.id)
         self._scheduler.set(match.id, None)
-        self._workers.show(match.id, None)
         self.courier.carry(match, ())
-        self.on_loss(match.id)
+        self._publish(Update(match, is_live=False))
 
     def _adopt(self, live: Live, saved: Saved) -> None:
         match, before, live.saved = saved.match, live.saved.match, saved
@@ -360,7 +384,7 @@ class Runner:
         self._scheduler.set(match.id, saved.watch.reaches(alarm[0]) if alarm and free else None)
         (self._ticking.discard if saved.watch.since is None else self._ticking.add)(match.id)
         self.courier.carry(match, saved.outbox)
-        if match is not before and not live.unwanted:
-            self._changed(match)
+        if match is not before:
+            self._publish(Update(match, is_live=not live.unwanted))
         if live.unwanted and not (saved.outbox or live.arrivals):
             del self._live[match.id]

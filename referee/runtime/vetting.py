@@ -6,7 +6,7 @@ from typing import Any
 from referee import games
 from referee.api.posts import Post, Seat
 from referee.errors import RefereeError, place_of
-from referee.format.codec import converter
+from referee.format.codec import converter, inline
 from referee.match import judge
 from referee.match.events import Opened
 from referee.match.model import Outcome
@@ -32,7 +32,7 @@ def must_be_able_to_open(opened: Opened) -> None:
     try:
         if (game := opened.setup.game).name not in games.BUNDLED:
             must_be_storable("the game", game, type(game))
-        vet(judge.judge(judge.blank(opened), opened, 0, ""))
+        vet(judge.judge(judge.blank(opened), opened, 0))
     except Exception as error:
         log.error("fault in opening a match: %s", whereabouts(error))
         title = opened.setup.game.title
@@ -60,7 +60,7 @@ def vet_values(outcome: Outcome) -> None:
 
 def must_be_storable(what: str, value: object, kind: type[Any]) -> None:
     try:
-        back = converter.loads(converter.dumps(value), kind)
+        back = converter.loads(converter.dumps(value, default=inline), kind)
     except Exception as error:
         raise Flaw(f"{what} cannot be stored as JSON", value) from error
     if repr(back) != repr(value):  # Not ==, by which a Seat and a plain number are the same.

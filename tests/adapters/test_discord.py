@@ -32,7 +32,7 @@ def anyio_backend():
 
 @pytest.fixture
 def fake(monkeypatch):
-    monkeypatch.setattr(reconnecting, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(reconnecting, "FIRST_WAIT", 10)
     monkeypatch.setattr(gateway, "BETWEEN_SESSIONS", 0)
     with FakeDiscord() as server:
         yield server

@@ -77,7 +77,7 @@ class Room:
 
 def stored(referee):
     with open_store(str(referee.db)) as store:
-        record = store.read(store.summaries()[0][0].id)
+        record = store.matches.read(store.matches.summaries()[0][0].id)
     assert snapshot.replay(record) == snapshot.check(record)
     return snapshot.load(record).match, record
 

@@ -382,7 +382,7 @@ async def test_text_cannot_overtake_a_picture(slack, platform, ann):
 
 
 async def test_a_picture_not_seen_to_be_shared_is_in_doubt(slack, platform, room, monkeypatch):
-    monkeypatch.setattr(conversations, "SHARE_WAITS", (0.01, 0.01))
+    monkeypatch.setattr(conversations, "SHARE_PATIENCE", 1)
     slack.errors["files.info"] = "ratelimited"
     with pytest.raises(Unknown):
         await platform.public(room).send([letter("Look", image=PNG)])

@@ -32,7 +32,7 @@ def anyio_backend():
 
 @pytest.fixture
 def fake(monkeypatch):
-    monkeypatch.setattr(polling, "FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(polling, "FIRST_PAUSE", 10)
     with FakeTelegram() as fake:
         yield fake
     assert fake.violations == []

@@ -22,14 +22,16 @@ class World:
         async with serving(self.store, self.clock, [self.slack, self.telegram], hosts, linger=0):
             await self.clock.run_for(0)
             yield
-        for summary, _ in self.store.summaries():
-            record = self.store.read(summary.id)
+        for summary, _ in self.store.matches.summaries():
+            record = self.store.matches.read(summary.id)
             assert snapshot.replay(record) == snapshot.check(record)
 
     @property
     def record(self):
-        summaries = [summary for summary, _ in self.store.summaries()]
-        return self.store.read(min(summaries, key=lambda s: s.status.startswith("finished")).id)
+        summaries = [summary for summary, _ in self.store.matches.summaries()]
+        return self.store.matches.read(
+            min(summaries, key=lambda s: s.status.startswith("finished")).id
+        )
 
     @property
     def match(self):

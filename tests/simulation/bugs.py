@@ -12,7 +12,7 @@ from referee.ports.channels import Letter
 from referee.runtime.delivery import courier
 from referee.runtime.delivery.lane import Lane
 from referee.runtime.runner import Runner
-from storage.sqlite import SqliteStore
+from storage.inbox import SqlMessages
 
 BUGS = {}
 
@@ -35,7 +35,7 @@ async def acknowledge_before_storing(real, station, messages):
     station._tasks.start_soon(real, station, messages)
 
 
-@caught_by("once", SqliteStore, "receive")
+@caught_by("once", SqlMessages, "receive")
 def no_deduplication(real, store, messages):
     real(store, messages)
     return [*messages]

@@ -29,7 +29,8 @@ class History:
     def __init__(self, record, evidence, when):
         """`when` turns the wall time of a journal entry into true time."""
         self.record, self.id, self.steps = record, record.summary.id, []
-        for entry, event, outcome in snapshot.stored_steps(record):
+        for judged in snapshot.steps(record):
+            entry, event, outcome = judged.entry, judged.event, judged.outcome
             before = self.steps[-1].match if self.steps else outcome.match
             step = Step(when(entry.wall), entry.at, event, before, outcome.match, outcome.posts)
             self.steps.append(step)

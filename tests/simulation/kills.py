@@ -120,7 +120,10 @@ class Trial:
 
     def records(self):
         with SqliteStore(self.referee.db) as store:
-            return {summary.room: store.read(summary.id) for summary, _ in store.summaries()}
+            return {
+                summary.room: store.matches.read(summary.id)
+                for summary, _ in store.matches.summaries()
+            }
 
     def run(self, kills):
         with self.server():

@@ -38,8 +38,8 @@ def simulate(seed, matches=MATCHES, frailty=1):
         path = Path(folder, "matches.db")
         with SqliteStore(path) as store:
             world = virtual.run(lambda: _play(World(seed, path, frailty), matches, store, patch))
-            ids = sorted(summary.id for summary, _ in store.summaries())
-            histories = [_history(store.read(match_id), world.evidence) for match_id in ids]
+            ids = sorted(summary.id for summary, _ in store.matches.summaries())
+            histories = [_history(store.matches.read(match_id), world.evidence) for match_id in ids]
     failures = checks.failures(histories, world.evidence)
     if len(histories) != matches:
         failures.append(("once", f"{matches} matches were asked for, and there are {len(ids)}"))

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
+from functools import partial
 from itertools import chain
 from math import inf
 from random import Random
@@ -25,22 +26,19 @@ class Killed(BaseException):
 
 
 class Disk:
-    """A store that can fail, and that a dead server cannot touch."""
+    """A store, or a part of one, that can fail and that a dead server cannot touch."""
 
     def __init__(self, store, world):
         self._store, self._world = store, world
 
     def __getattr__(self, name):
         self._world.must_be_alive()
-        return getattr(self._store, name)
+        if name in ("commit", "receive"):
+            return partial(self._write, name)
+        found = getattr(self._store, name)
+        return Disk(found, self._world) if name in ("matches", "inbox") else found
 
-    def commit(self, *args):
-        return self._write("commit", args)
-
-    def receive(self, *args):
-        return self._write("receive", args)
-
-    def _write(self, name, args):
+    def _write(self, name, *args):
         world = self._world
         world.must_be_alive()
         world.may_crash(f"before a {name}")

@@ -12,7 +12,7 @@ from tests.bench import Bench, sign
 @pytest.fixture
 def path(tmp_path):
     with SqliteStore(tmp_path / "m.db") as store:
-        store.restore(Bench(sign()).record())
+        store.matches.restore(Bench(sign()).record())
     return tmp_path / "m.db"
 
 
@@ -48,13 +48,13 @@ def test_a_bad_file_gets_a_plain_message_and_is_left_alone(path, harm, message):
     harm(path)
     before = path.read_bytes()
     with pytest.raises(StoreError, match=message), SqliteStore(path) as store:
-        store.claim("m")
+        store.matches.claim("m")
     assert path.read_bytes() == before
 
 
 def test_looking_does_not_create_a_database(tmp_path):
     with SqliteStore(tmp_path / "none.db", create=False) as store:
-        assert store.summaries() == []
+        assert store.matches.summaries() == []
     assert list(tmp_path.iterdir()) == []
 
 

@@ -13,7 +13,7 @@ FREEZES_IN_A_TRANSACTION = """
 import os, signal, sys
 from storage import open_store
 store = open_store(sys.argv[1])
-store.claim("m")
+store.matches.claim("m")
 with store._database.transaction() as db:
     db.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
     db.execute("UPDATE states SET reading = 666")
@@ -30,7 +30,7 @@ def sql(url, query):
 @pytest.fixture
 def heir(postgres):
     with open_store(postgres) as store:
-        store.restore(Bench(sign()).record())
+        store.matches.restore(Bench(sign()).record())
         yield store
 
 
@@ -40,19 +40,19 @@ def test_an_owner_that_froze_inside_a_transaction_commits_nothing_when_it_thaws(
         try:
             old.stdout.readline()
             with pytest.raises(StoreError, match="Another referee"):
-                heir.claim("m")
+                heir.matches.claim("m")
             sql(postgres, "UPDATE referee.leases SET ends = now()")  # in place of waiting
-            assert heir.claim("m").clock == 0
+            assert heir.matches.claim("m").clock == 0
         finally:
             old.send_signal(signal.SIGCONT)
         assert b"Deposed" in old.stderr.read()
-    assert heir.read("m").clock == 0
+    assert heir.matches.read("m").clock == 0
 
 
 def test_an_owner_without_its_lease_cannot_write(postgres, heir):
     sql(postgres, "DELETE FROM referee.leases")
     with pytest.raises(Deposed):
-        heir.commit(Beat(0, 0), [])
+        heir.matches.commit(Beat(0, 0), [])
 
 
 def test_a_newer_database_and_a_wrong_url_get_a_plain_message(postgres, heir):

@@ -20,13 +20,13 @@ def store(request, referee):
         shutil.copy(FIRST / "matches.db", referee.db)
     with open_store(str(referee.db)) as store:
         for match_id in MATCHES if request.param == "snapshots" else ():
-            store.restore(snapshot.parse((FIRST / f"{match_id}.json").read_bytes()))
+            store.matches.restore(snapshot.parse((FIRST / f"{match_id}.json").read_bytes()))
         yield store
 
 
 def test_every_match_is_whole(store):
-    matches = {match_id: snapshot.check(store.read(match_id)) for match_id in MATCHES}
-    assert all(snapshot.replay(store.read(key)) == match for key, match in matches.items())
+    matches = {match_id: snapshot.check(store.matches.read(match_id)) for match_id in MATCHES}
+    assert all(snapshot.replay(store.matches.read(key)) == match for key, match in matches.items())
 
     series = matches[SERIES]
     assert (series.series.best_of, series.cohosts[0].name, len(series.vouchers)) == (3, "cat", 3)
@@ -35,7 +35,7 @@ def test_every_match_is_whole(store):
         "medium",
         True,
     )
-    assert "puzzle" in [o.post.kind for o in snapshot.load(store.read(UNSENT)).outbox]
+    assert "puzzle" in [o.post.kind for o in snapshot.load(store.matches.read(UNSENT)).outbox]
     assert (matches["finished"].revealed, matches["finished"].winner) == (True, 0)
 
 
@@ -49,4 +49,4 @@ def test_play_goes_on_with_the_time_that_was_left(store, referee):
 def test_a_hosts_pack_is_kept(referee):
     shutil.copy(FIRST / "matches.db", referee.db)
     with open_store(str(referee.db)) as store:
-        assert b"X+Y" in store.pack(Host("slack", "host"), "final").data
+        assert b"X+Y" in store.packs.load(Host("slack", "host"), "final").data

@@ -1,13 +1,46 @@
-"""A one-time code is posted: `!claim`, `!join` or `!puzzles`."""
+"""One-time codes: `!move` and `!puzzles` issue them, and any of three commands brings one back."""
 
 from referee.api.posts import Need, Post, Role, Seat, Text
-from referee.chat import voice
+from referee.chat import checks, voice
 from referee.chat.context import Context, Decision, Decline
+from referee.chat.request import Request
 from referee.format import snapshot
 from referee.match import seating
 from referee.match.events import Redeemed
 from referee.match.model import Match, Venue, Voucher
 from referee.ports.channels import Incoming
+
+
+async def move(request: Request) -> Decision:
+    movers = seating.movers(request.match)
+    return await _issue(request, movers, to=movers)
+
+
+async def puzzles(request: Request) -> Decision:
+    if request.argument.lower() == "off":
+        return request.tell()
+    return await _issue(request, (Role.PUZZLES,), to=(Role.HOST,))
+
+
+async def claim(request: Request) -> None:
+    """With a code, it would have been redeemed."""
+    raise Decline(voice.NEEDS_CODE)
+
+
+async def _issue(
+    request: Request, grants: tuple[Role | Seat, ...], to: tuple[Role | Seat, ...]
+) -> Decision:
+    vouchers = seating.issue(grants, request.context.runner.clock.wall())
+    obstacles = await checks.obstacles(request.match, request.context.platform, to)
+    return request.tell(obstacles=obstacles, vouchers=vouchers)
+
+
+def code_in(argument: str) -> str | None:
+    """The code says what it is for, so it does not matter which command brings it."""
+    if not argument or argument.isalpha():  # as in `!puzzles off` and `!join please`
+        return None
+    found = seating.CODE.search(argument)
+    return found[0].upper() if found else "?"
 
 
 async def redeem(context: Context, message: Incoming, code: str) -> Decision:
@@ -28,9 +61,13 @@ async def redeem(context: Context, message: Incoming, code: str) -> Decision:
 
 async def _voucher(context: Context, code: str) -> tuple[Match, Voucher]:
     runner = context.runner
-    if match_id := await runner.on_disk(runner.store.with_code, code):
+    if match_id := await runner.on_disk(runner.store.matches.with_code, code):
         # An imported match is only read until it is claimed, so the command line still has it.
-        stored = None if match_id in runner else await runner.on_disk(runner.store.read, match_id)
+        stored = (
+            None
+            if match_id in runner
+            else await runner.on_disk(runner.store.matches.read, match_id)
+        )
         match = snapshot.load(stored).match if stored else runner.match(match_id)
         for voucher in match.vouchers:
             if voucher.code == code and runner.clock.wall() < voucher.expires:

@@ -14,9 +14,11 @@ from referee.api import settings
 from referee.api.computer import Computer
 from referee.api.game import Files
 from referee.api.posts import SECOND, Millis, Need, Person, Post
-from referee.chat import packs, parsing, voice
+from referee.chat import parsing, voice
 from referee.chat.context import Context, Decision, Decline
-from referee.chat.parsing import Request
+from referee.chat.packs.keeping import HostPacks
+from referee.chat.parsing import Terms
+from referee.chat.request import Request
 from referee.errors import RefereeError, unknown
 from referee.match.events import Opened
 from referee.match.model import Match, Player, Ready, Series, Vacancy, Venue, new_id
@@ -36,12 +38,14 @@ MOST_OPENINGS = 5
 """For one person in half a minute."""
 
 
-async def new(
-    context: Context, message: Incoming, host: Person, argument: str, last: Match | None
-) -> Decision:
-    if not context.may_host(host):
-        raise Decline(voice.NOT_A_HOST)
-    must_be_free(context, message, host, last)
+async def new(request: Request) -> Decision:
+    context, message, host, argument = (
+        request.context,
+        request.message,
+        request.sender,
+        request.argument,
+    )
+    must_be_free(context, message, host, last := request.found)
     if not argument:
         raise Decline(voice.which_game())
     game, _, rest = argument.replace("\n", " ").partition(" ")
@@ -49,7 +53,7 @@ async def new(
         series, asked = _series(context, message, rest)
         setup = await _series_game(context, host, series, asked)
     else:
-        series, asked = None, parsing.request(rest, message, context.by_handle)
+        series, asked = None, parsing.terms(rest, message, context.by_handle)
         setup = await prepare(context, host, game, asked)
     venue = Venue(context.platform.name, message.chat, since=message.sent)
     return open_match(context, Opened(new_id(), setup, venue, host, asked.players, series), last)
@@ -66,53 +70,56 @@ def must_be_free(context: Context, message: Incoming, host: Person, last: Match 
         raise Decline(voice.TOO_OFTEN)
 
 
-async def reset(
-    context: Context, message: Incoming, host: Person, argument: str, match: Match
-) -> Setup:
-    setup = match.setup
-    if not argument or setup.pack == FROM_A_FILE:
-        raise Decline(voice.FIXED_CONTENT if argument else voice.WHICH_SETTING)
-    asked = parsing.request(argument, message, context.by_handle, match.players)
+async def change_settings(request: Request) -> Decision:
+    context, match, setup = request.context, request.match, request.match.setup
+    if not isinstance(match.status, Ready):
+        return request.tell()
+    if not request.argument or setup.pack == FROM_A_FILE:
+        raise Decline(voice.FIXED_CONTENT if request.argument else voice.WHICH_SETTING)
+    asked = parsing.terms(request.argument, request.message, context.by_handle, match.players)
     changes = {"pack": setup.pack or "none"} | asked.changes
-    asked = Request(match.players, asked.rule_set or setup.rule_set, changes)
-    return await prepare(context, host, match.game.name, asked, setup.kept)
+    asked = Terms(match.players, asked.rule_set or setup.rule_set, changes)
+    changed = await prepare(context, request.sender, match.game.name, asked, setup.kept)
+    return request.tell(setup=changed)
 
 
-async def rematch(context: Context, message: Incoming, sender: Person, last: Match) -> Decision:
+async def rematch(request: Request) -> Decision:
     """On bundled content, since a pack that has been played is no longer secret."""
-    _must_be_theirs_and_over(last, sender)
+    context, last = request.context, request.match
+    if not last.finished:
+        raise Decline(voice.room_is_busy(last))
     if last.series_so_far and last.series_so_far.winner is None:
         raise Decline(voice.SERIES_GOES_ON)
     if last.computer:
-        context.must_allow_practice(sender, message)
+        context.must_allow_practice(request.sender, request.message)
     if last.series:
-        return await _go_on(context, message, last, evolve(last.series, wins=(0, 0)))
-    asked = Request(last.players, last.setup.rule_set, {})
+        return await _go_on(request, evolve(last.series, wins=(0, 0)))
+    asked = Terms(last.players, last.setup.rule_set, {})
     setup = await prepare(context, last.host, last.game.name, asked, last.setup.kept)
-    return _follow(context, message, last, setup, None)
+    return _follow(request, setup, None)
 
 
-async def next_game(context: Context, message: Incoming, sender: Person, last: Match) -> Decision:
-    series = last.series_so_far
-    if not last.finished or series is None or series.winner is not None:
+async def next_game(request: Request) -> Decision:
+    series = request.match.series_so_far
+    if not request.match.finished or series is None or series.winner is not None:
         raise Decline(voice.NO_SERIES)
-    _must_be_theirs_and_over(last, sender)
-    return await _go_on(context, message, last, series)
+    return await _go_on(request, series)
 
 
-async def _go_on(context: Context, message: Incoming, last: Match, series: Series) -> Decision:
-    setup = await _series_game(context, last.host, series, Request(last.players, None, {}))
-    return _follow(context, message, last, setup, series)
+async def _go_on(request: Request, series: Series) -> Decision:
+    last = request.match
+    setup = await _series_game(request.context, last.host, series, Terms(last.players, None, {}))
+    return _follow(request, setup, series)
 
 
-def _series(context: Context, message: Incoming, argument: str) -> tuple[Series, Request]:
+def _series(context: Context, message: Incoming, argument: str) -> tuple[Series, Terms]:
     found = re.fullmatch(
         r"\s*(?:best of |bo)?(\d\d?)((?:\s+[a-z][\w/-]*(?=\s|$))*)(.*)", argument, re.I
     )
     if not found or int(found[1]) % 2 == 0 or int(found[1]) > LONGEST_SERIES:
         raise Decline(voice.WHICH_SERIES)
     played = tuple(found[2].lower().split()) or tuple(games.BUNDLED)
-    asked = parsing.request(found[3], message, context.by_handle)
+    asked = parsing.terms(found[3], message, context.by_handle)
     if asked.rule_set or "pack" in asked.changes:
         raise Decline(voice.WHICH_SERIES)
     known: set[str] = set()
@@ -131,20 +138,23 @@ def _settings_of(game: str) -> set[str]:
     return settings.keys(games.find(game).rule_set()[1])
 
 
-async def _series_game(context: Context, host: Person, series: Series, asked: Request) -> Setup:
+async def _series_game(context: Context, host: Person, series: Series, asked: Terms) -> Setup:
     game, _, rule_set = series.game.partition("/")
     changes = {key: value for key, value in series.changes if key in _settings_of(game)}
-    return await prepare(context, host, game, Request(asked.players, rule_set or None, changes))
+    return await prepare(context, host, game, Terms(asked.players, rule_set or None, changes))
 
 
 async def prepare(
-    context: Context, host: Person, game: str, asked: Request, keeping: Mapping[str, Any] = {}
+    context: Context, host: Person, game: str, asked: Terms, keeping: Mapping[str, Any] = {}
 ) -> Setup:
     changes = dict(asked.changes)
     name = changes.pop("pack", "none").lower()
     if name != "none" and any(isinstance(player, Computer) for player in asked.players):
         raise Decline(voice.NO_PACK_IN_PRACTICE)
-    files = Files() if name == "none" else Files(await packs.pack(context, host, name), name=name)
+    files = Files()
+    if name != "none":
+        packs = await HostPacks.of(context, host)
+        files = Files(await packs.load(packs.find(name)), name=name)
     make = partial(Setup.prepare, rule_set=asked.rule_set, changes=changes, keeping=keeping)
     try:
         return await anyio.to_thread.run_sync(
@@ -159,9 +169,8 @@ async def prepare(
         raise Decline(voice.UNFIT_PACK) from None
 
 
-def _follow(
-    context: Context, message: Incoming, last: Match, setup: Setup, series: Series | None
-) -> Decision:
+def _follow(request: Request, setup: Setup, series: Series | None) -> Decision:
+    context, message, last = request.context, request.message, request.match
     first, second = map(_afresh, last.players)
     venue = evolve(last.venue, since=message.sent)
     opened = Opened(new_id(), setup, venue, last.host, (first, second), series, last.cohosts)
@@ -180,13 +189,6 @@ def open_match(context: Context, opened: Opened, last: Match | None) -> Decision
         "match %s of %s is set up on %s", opened.id, opened.setup.game.name, context.platform.name
     )
     return [*context.vacate(last), (opened.id, opened)]
-
-
-def _must_be_theirs_and_over(last: Match, sender: Person) -> None:
-    if not last.finished:
-        raise Decline(voice.room_is_busy(last))
-    if sender not in last.people:
-        raise Decline(voice.NO_REMATCH)
 
 
 def _must_give_way(last: Match, to: Person, now: Millis) -> None:

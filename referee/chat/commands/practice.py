@@ -2,33 +2,33 @@
 
 from referee import games
 from referee.api.computer import Computer, Strength
-from referee.api.posts import Person, Seat
+from referee.api.posts import Seat
 from referee.chat import checks, parsing, voice
 from referee.chat.commands import opening
-from referee.chat.context import Context, Decision, Decline
+from referee.chat.context import Decision, Decline
 from referee.chat.directory import Directory
+from referee.chat.request import Request
 from referee.match import judge, seating
 from referee.match.events import Engaged, Opened
-from referee.match.model import Match, Vacancy, Venue, new_id
+from referee.match.model import Vacancy, Venue, new_id
 from referee.match.naming import written
-from referee.ports.channels import Incoming
-from referee.runtime.runner import Runner
+from referee.runtime.runner import Runner, Update
 
 
-async def begin(
-    context: Context, message: Incoming, person: Person, argument: str, last: Match | None
-) -> Decision:
+async def begin(request: Request) -> Decision:
     """Anyone may practise in private. It is on bundled content, so it solves nobody's pack."""
+    context, message, person = request.context, request.message, request.sender
+    last = context.match_in(message.chat)
     context.must_allow_practice(person, message)
-    if not argument:
+    if not request.argument:
         raise Decline(voice.WHICH_PRACTICE)
-    game, *words = argument.split()
+    game, *words = request.argument.split()
     kind = games.find(game)
     kind.must_have_a_computer()
     strength = next((Strength(w.lower()) for w in words if w.lower() in [*Strength]), Strength.EASY)
     players = seating.against(Computer.seated(Seat.SECOND, strength), person)
     rest = " ".join(word for word in words if word.lower() != strength)
-    asked = parsing.request(rest, message, context.by_handle, players)
+    asked = parsing.terms(rest, message, context.by_handle, players)
     if parsing.mentioned(message, Vacancy) and "=" not in rest:
         raise Decline(voice.PRACTICE_IS_ALONE)
     if asked.rule_set and asked.rule_set.lower() not in kind.rule_sets:
@@ -43,9 +43,10 @@ async def begin(
     return opening.open_match(context, opened, last)
 
 
-def keep_apart(match: Match, directory: Directory, runner: Runner) -> None:
+def keep_apart(directory: Directory, runner: Runner, update: Update) -> None:
     """Stop the practice of anyone in this match who is engaged, however that came about."""
-    for person in match.people if match.running else ():
+    match = update.match
+    for person in match.people if match.running and update.is_live else ():
         ids = directory.of_account(match.venue.platform, person.account)
         theirs = [*map(runner.match, ids)] if len(ids) > 1 else []
         if any(other.is_contest for other in theirs):

@@ -5,15 +5,15 @@ import json
 import anyio
 
 from referee.chat import voice
-from referee.chat.context import Context
+from referee.chat.request import Request
 from referee.format.stored import StoredMatch
-from referee.match.model import Match
-from referee.ports.channels import Attachment, Incoming
+from referee.ports.channels import Attachment
 from referee.record import proof, replay
 
 
-async def send(context: Context, message: Incoming, match: Match) -> None:
-    record = await context.runner.on_disk(context.runner.store.read, match.id)
+async def send(request: Request) -> None:
+    context, message, match = request.context, request.message, request.match
+    record = await context.runner.on_disk(context.runner.store.matches.read, match.id)
     files = await anyio.to_thread.run_sync(_files, record, match.revealed)
     context.answer(message, voice.REVEALED_RECORD if match.revealed else voice.RECORD, files=files)
 

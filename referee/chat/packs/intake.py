@@ -22,6 +22,7 @@ LONGEST_FILE_NAME = 80
 
 async def take(context: Context, message: Incoming, host: Person) -> None:
     """Packs go first, as the pictures are for them. A caption cannot speak for several files."""
+    context.must_allow_hosting(host)
     caption = message.text.strip() if len(message.files) == 1 else ""
     for sent in sorted(message.files, key=_is_picture):
         file = evolve(sent, name=harmless(" ".join(sent.name.split()))[-LONGEST_FILE_NAME:])

@@ -42,7 +42,7 @@ class HostPacks:
     @classmethod
     async def of(cls, context: Context, person: Person) -> Self:
         runner, host = context.runner, Host(context.platform.name, person.account)
-        return cls(runner, host, await runner.on_disk(runner.store.packs, host))
+        return cls(runner, host, await runner.on_disk(runner.store.packs.of, host))
 
     def get(self, name: str) -> PackSummary | None:
         return next((pack for pack in self.packs if pack.name == name.lower()), None)
@@ -61,7 +61,9 @@ class HostPacks:
         raise unknown("pack of yours", name, (pack.name for pack in self.packs))
 
     async def load(self, pack: PackSummary) -> Upload:
-        if upload := await self._runner.on_disk(self._runner.store.pack, self._host, pack.name):
+        if upload := await self._runner.on_disk(
+            self._runner.store.packs.load, self._host, pack.name
+        ):
             return upload
         raise RefereeError(voice.NO_PACKS)
 
@@ -73,16 +75,18 @@ class HostPacks:
             raise RefereeError(voice.too_many(MOST_PACKS))
         if size + sum(pack.size + sum(pack.pictures.values()) for pack in self.packs) > MOST_BYTES:
             raise RefereeError(voice.shelf_is_full(MOST_BYTES))
-        if size + await self._runner.on_disk(self._runner.store.shelf_size) > MOST_BYTES_IN_ALL:
+        if size + await self._runner.on_disk(self._runner.store.packs.size) > MOST_BYTES_IN_ALL:
             raise RefereeError(voice.SERVER_IS_FULL)
 
     async def keep(self, name: str, game: str, upload: Upload) -> None:
         await self.must_fit(name, len(upload.data))
-        await self._runner.on_disk(self._runner.store.keep_pack, self._host, name, game, upload)
+        await self._runner.on_disk(self._runner.store.packs.keep, self._host, name, game, upload)
 
     async def keep_picture(self, name: str, label: str, data: bytes) -> None:
         await self.must_fit(name, len(data), label)
-        await self._runner.on_disk(self._runner.store.keep_picture, self._host, name, label, data)
+        await self._runner.on_disk(
+            self._runner.store.packs.keep_picture, self._host, name, label, data
+        )
 
     async def forget(self, name: str) -> None:
-        await self._runner.on_disk(self._runner.store.forget_pack, self._host, name)
+        await self._runner.on_disk(self._runner.store.packs.forget, self._host, name)

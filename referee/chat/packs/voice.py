@@ -9,7 +9,6 @@ from referee.ports.store import PackSummary
 
 MOST_WARNINGS = 30
 
-NOT_A_HOST = "only the hosts listed on this server may prepare a pack."
 NO_PACKS = "You have no packs. Send me one privately, or say !template there for a start."
 SERVER_IS_FULL = "This server has no room for more packs. Its hosts can !forget old ones."
 WHICH_FILES = "I take a pack as xlsx, ods, CSV, TSV or zip, and a picture as PNG or JPEG."

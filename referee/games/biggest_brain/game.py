@@ -43,7 +43,7 @@ class BiggestBrain(Script, Game[State, Move]):
     title = "The Biggest Brain"
     state_type = State
     rule_sets = RULE_SETS
-    host_commands = ("spot", "time")
+    host_commands = rulings.COMMANDS
     secret_field = "puzzles"
     blank_secret = Puzzle("", 0)
 

@@ -4,7 +4,7 @@ import re
 
 from attrs import evolve
 
-from referee.api.game import Illegal, Step, Unreadable
+from referee.api.game import HostCommand, Illegal, Step, Unreadable
 from referee.api.posts import Block, Bold, Code, Millis, Names, Post, Text, duration, lines
 from referee.api.settings import or_none, player
 from referee.content import numbers
@@ -15,6 +15,11 @@ from referee.games.biggest_brain.puzzle import Puzzle
 from referee.games.biggest_brain.rules import Result, after_line
 from referee.games.biggest_brain.settings import LETTERS
 from referee.games.biggest_brain.voice import Refuse
+
+COMMANDS = (
+    HostCommand("!spot 12 @Ann", "Gives a spot to a player, or with none clears it"),
+    HostCommand("!time +30", "Lengthens every timer, or with a minus shortens them"),
+)
 
 
 def spot(script: Script, state: State, argument: str, names: Names, now: Millis) -> Result:

@@ -35,7 +35,7 @@ class MysterySign(Script, Game[State, Move]):
     title = "Mystery Sign"
     state_type = State
     rule_sets = RULE_SETS
-    host_commands = ("score", "time", "skip", "result", "repick")
+    host_commands = rulings.COMMANDS
     secret_field = "rounds"
     blank_secret = Round(0, 0, 0, "")
 

@@ -4,7 +4,7 @@ import re
 
 from attrs import asdict, evolve
 
-from referee.api.game import Illegal, Step, Unreadable
+from referee.api.game import HostCommand, Illegal, Step, Unreadable
 from referee.api.posts import Bold, Code, Millis, Names, Post, Text, duration, lines, number
 from referee.api.settings import extra_time, player
 from referee.content import formula
@@ -26,6 +26,13 @@ from referee.games.mystery_sign.rules import Result, Rules
 from referee.games.mystery_sign.standings import add, score, verdict
 from referee.games.mystery_sign.voice import operation, scores, span
 
+COMMANDS = (
+    HostCommand("!score @Ann 3", "Sets a player's total"),
+    HostCommand("!time +30", "Lengthens the timer, or with a minus shortens it"),
+    HostCommand("!skip", "Voids this round, and plays a spare"),
+    HostCommand("!result 46", "Gives the clue that the referee has asked for", private=True),
+    HostCommand("!repick", "Has the players pick that clue's numbers again", private=True),
+)
 _FIX = re.compile(
     r"(?:(round|spare) ?(\d{1,4}) )?(formula|answer|rule|hint ?[12])\b ?[:=]? ?(.+)", re.I | re.S
 )

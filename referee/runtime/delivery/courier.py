@@ -13,7 +13,7 @@ from anyio.abc import TaskGroup
 from referee.api.posts import Millis, Need, Person, Post, Role, Seat
 from referee.format.stored import Outgoing
 from referee.match.model import Match
-from referee.match.naming import shown
+from referee.match.naming import filled_in
 from referee.ports.channels import Attachment, Channel, Letter, Platform, PrivateChannel
 from referee.ports.scheduler import Clock
 from referee.runtime.delivery import letters
@@ -167,7 +167,7 @@ def channel_for(match: Match, platform: Platform, to: Role | Seat | Person) -> C
 
 def _letters(match: Match | None, outgoing: Outgoing, key: str, channel: Channel) -> list[Letter]:
     post = outgoing.post
-    parts = tuple(shown(match, part) for part in post.parts)
+    parts = filled_in(match, post.parts)
     letter = Letter(key, outgoing.seq, outgoing.at, post.kind, parts)
     limits = channel.limits
     return letters.split(letter, with_room_for_notice(limits)) if limits else [letter]

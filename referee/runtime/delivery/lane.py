@@ -8,8 +8,9 @@ from typing import Protocol
 import anyio
 from attrs import define, evolve
 
-from referee.api.posts import SECOND, Block, Millis, Need
+from referee.api.posts import SECOND, Block, Need
 from referee.errors import place_of
+from referee.ports.backoff import BackOff
 from referee.ports.channels import Channel, Letter, Limits, Never, Trouble, TryLater
 from referee.ports.scheduler import Clock
 from referee.runtime.delivery.letters import SEPARATOR, length, picture_of
@@ -19,7 +20,6 @@ log = logging.getLogger(__name__)
 
 MOST_REPLIES_QUEUED = 30
 SMALL_REPLY = 300
-LONGEST_BACK_OFF: Millis = 15 * SECOND
 REPEAT = "(This may be a repeat.)"
 
 
@@ -52,7 +52,7 @@ class Lane:
         self._turn = turn
         self._jobs: list[Job] = []
         self._added = anyio.Event()
-        self._failures = 0
+        self._back_off = BackOff(SECOND, longest=15 * SECOND)
 
     def add(self, job: Job) -> None:
         replies = sum(queued.need is Need.REPLY for queued in self._jobs)
@@ -108,12 +108,9 @@ class Lane:
         except Exception as error:
             why = str(error) if isinstance(error, Trouble) else place_of(error)
             log.warning("a post will be tried again: %s", why)
-            back_off = min(SECOND << min(self._failures, 8), LONGEST_BACK_OFF)
-            asked = error.after if isinstance(error, TryLater) else 0
-            pace.hold_until(self._clock.now() + (asked or back_off))
-            self._failures += 1
+            pace.hold_until(self._clock.now() + self._back_off.after(error))
         else:
-            self._failures = 0
+            self._back_off.reset()
 
     async def _send_once(self, jobs: list[Job], pace: Pace) -> None:
         """Where it may have been posted before, look, or else say that it may be a repeat."""

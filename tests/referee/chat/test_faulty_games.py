@@ -1,5 +1,8 @@
 """Whatever a game from another package gets wrong, the server and its other matches go on."""
 
+import linecache
+import re
+
 import pytest
 
 pytestmark = pytest.mark.anyio
@@ -31,4 +34,16 @@ async def test_the_host_is_told(world, install, caplog, flaw):
         await chat.do("host: !new jumble-sale <@ann> <@bob>; host: !start; ann> 1; bob> 2; 60")
         assert "The log says where" in chat.text() + chat.text("host")
         assert "give X" in await chat.do("cat: !practice mystery-sign", "other")
+    caplog.get_records("call").clear()
+
+
+@pytest.mark.parametrize("anyio_backend", ["asyncio"])
+async def test_a_typo_inside_a_librarys_call_is_logged_at_the_games_line(world, install, caplog):
+    install("evolve(state, points=points)", "evolve(state, pionts=points)")
+    async with world.server():
+        await world.telegram.do(
+            "host: !new jumble-sale <@ann> <@bob>; host: !start; ann> 1; bob> 2"
+        )
+    file, line = re.search(r"(\S+game\d+\.py):(\d+)", caplog.text).groups()
+    assert "pionts" in linecache.getline(file, int(line))
     caplog.get_records("call").clear()

@@ -27,14 +27,14 @@ async def test_what_is_said_while_an_undo_is_being_saved_is_heard(world, monkeyp
     async with world.server():
         await chat.do("host: !new mystery-sign <@ann> <@bob>; host: !start; ann: !resign")
         with monkeypatch.context() as patch:
-            patch.setattr(world.store, "commit", full)
+            patch.setattr(world.store.matches, "commit", full)
             await chat.do("host: !undo; ann: 5")
         assert "The match is paused" in await chat.do("9")
 
 
 async def test_what_is_wrong_with_a_pack_is_told_only_to_its_host(world):
     pack = Upload("f.csv", b"x,y,formula\n7400,8,X+Y")
-    world.store.keep_pack(Host("slack", "host"), "final", "mystery-sign", pack)
+    world.store.packs.keep(Host("slack", "host"), "final", "mystery-sign", pack)
     async with world.server():
         said = await world.slack.do("host: !new mystery-sign pack=final rounds=1 guess_max=9")
         assert "no packs" in await world.slack.do("cat: !new mystery-sign pack=final")
@@ -86,4 +86,4 @@ async def test_a_series_keeps_its_score_through_a_restart_and_a_move(world):
 async def test_a_series_is_checked_whole_before_its_first_game(world, rest, answer):
     async with world.server():
         assert answer in await world.slack.do(f"host: !new series {rest}")
-    assert world.store.summaries() == []
+    assert world.store.matches.summaries() == []

@@ -70,7 +70,7 @@ async def test_a_pack_is_kept_and_the_line_that_is_given_plays_it(world, chat, c
 )
 async def test_names(world, chat, file, caption, name):
     assert f"pack={name} " in await chat.upload("host", {file: SIGNS}, caption)
-    assert [pack.name for pack in world.store.packs(HOST)] == [name]
+    assert [pack.name for pack in world.store.packs.of(HOST)] == [name]
 
 
 async def test_every_fault_is_told_and_the_good_pack_stays(world, chat):
@@ -78,7 +78,7 @@ async def test_every_fault_is_told_and_the_good_pack_stays(world, chat):
     answer = await chat.upload("host", {"final.csv": FAULTY})
     for told in ("row 2, column y", "row 3, column formula", "final is as it was"):
         assert told in answer
-    assert world.store.pack(HOST, "final").data == SIGNS
+    assert world.store.packs.load(HOST, "final").data == SIGNS
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ async def test_every_fault_is_told_and_the_good_pack_stays(world, chat):
 )
 async def test_a_file_that_is_no_pack_is_refused_with_the_cause(world, chat, name, data, cause):
     assert cause in await chat.upload("host", {name: data})
-    assert world.store.packs(HOST) == []
+    assert world.store.packs.of(HOST) == []
 
 
 async def test_a_pack_is_its_hosts_alone(world, chat, tmp_path):
@@ -109,7 +109,7 @@ async def test_a_pack_is_its_hosts_alone(world, chat, tmp_path):
     assert "no pack of yours" in await chat.do(f"host: !new mystery-sign pack={path}")
     await chat.do("host: !preview final; host: !try 1 12 34")
     assert "7000" not in chat.text()
-    assert world.store.summaries() == []
+    assert world.store.matches.summaries() == []
 
 
 async def test_only_a_listed_host_is_served(world):
@@ -156,13 +156,13 @@ async def test_a_picture_that_would_not_be_shown_is_refused(
 ):
     await chat.upload("host", {"final.csv": pack})
     assert cause in await chat.upload("host", {"photo.jpg": data}, caption)
-    assert world.store.pack(HOST, "final").pictures == {}
+    assert world.store.packs.load(HOST, "final").pictures == {}
 
 
 async def test_a_fault_that_no_picture_mends_keeps_a_pack_out(world, chat):
     answer = await chat.upload("host", {"brain.csv": puzzles("A").replace(b",59", b",many")})
     assert "column answer" in answer
-    assert world.store.packs(HOST) == []
+    assert world.store.packs.of(HOST) == []
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,7 @@ async def test_a_room_practice_needs_the_private_channel_that_its_game_uses(worl
     chat.blocked.add("ann")
     async with world.server():
         assert "Unblock ann" in await chat.do("ann: !practice biggest-brain")
-    assert world.store.summaries() == []
+    assert world.store.matches.summaries() == []
 
 
 async def test_someone_called_computer_is_not_it(world, chat):

@@ -54,7 +54,7 @@ async def test_in_a_room_with_no_match(world, line, answer):
         said = await world.slack.do(line)
     assert answer in said
     assert bool(said) == bool(answer)
-    assert world.store.summaries() == []
+    assert world.store.matches.summaries() == []
 
 
 async def test_hosts_can_be_limited(world):
@@ -69,7 +69,7 @@ async def test_a_room_holds_one_match_but_an_unused_one_gives_way(world):
         assert "has a match already" in await chat.do(f"{BRAIN}; cat: !new mystery-sign")
         assert "Mystery Sign" in await chat.do("1800; cat: !new mystery-sign <@ann> <@bob>")
         assert "has a match already" in await chat.do("cat: !start; cat: !new mystery-sign")
-    assert sorted(s.status for s, _ in world.store.summaries()) == ["finished", "running"]
+    assert sorted(s.status for s, _ in world.store.matches.summaries()) == ["finished", "running"]
 
 
 async def test_an_abandoned_or_damaged_match_does_not_wedge_its_room(world, monkeypatch):
@@ -81,7 +81,7 @@ async def test_an_abandoned_or_damaged_match_does_not_wedge_its_room(world, monk
         await chat.do(f"{BRAIN}; host: !start; 20; host: !pause")
         assert "has a match already" in await chat.do("600000; cat: !new mystery-sign")
         assert "Mystery Sign" in await chat.do("5000; cat: !new mystery-sign")
-    monkeypatch.setattr(world.store, "_claim", damaged)
+    monkeypatch.setattr(world.store.matches, "_claim", damaged)
     async with world.server():
         assert "Mystery Sign" in await chat.do("dan: !status; dan: !new mystery-sign")
     assert "/srv" not in chat.text()
@@ -114,7 +114,7 @@ async def test_the_limits_on_matches_and_on_messages(world):
 async def test_a_match_that_is_pruned_under_a_running_server_just_goes(world):
     async with world.server():
         await world.slack.do(f"{BRAIN}; host: !abort")
-        assert world.store.prune(world.clock.wall()) == 1
+        assert world.store.matches.prune(world.clock.wall()) == 1
         assert "no match here" in await world.slack.do("ann: !log; ann: !log")
 
 
@@ -122,7 +122,7 @@ async def test_new_matches_are_rationed(world):
     async with world.server():
         await world.telegram.listener.receive([world.telegram.write(BRAIN) for _ in range(50)])
         await world.telegram.do("9")
-    assert len(world.store.summaries()) == 5
+    assert len(world.store.matches.summaries()) == 5
 
 
 async def test_settings_change_before_the_start_and_carry_into_a_rematch(world):
@@ -136,7 +136,7 @@ async def test_settings_change_before_the_start_and_carry_into_a_rematch(world):
         assert await chat.do("ann: 5") == ""
         first = world.match
     async with world.server():
-        assert "for the host and players" in await chat.do("cat: !rematch")
+        assert "Only the host and players" in await chat.do("cat: !rematch")
         await chat.do("ann: !rematch")
     settings = world.match.game.settings
     assert (settings.rounds, settings.guess_time, settings.clue_word) == (2, 30_000, "hint")

@@ -51,6 +51,9 @@ def test_what_is_no_snapshot(data):
     ("edit", "message"),
     [
         (lambda d: d.update(format=99), "Upgrade"),
+        (lambda d: d["match"].update(behaviour=99), "Upgrade"),
+        (lambda d: d["journal"][1].update(kept={}), "damaged"),
+        (lambda d: d.update(pictures={"0": "AAAA"}), "damaged"),
         (lambda d: d["journal"].pop(1), "damaged"),
         (lambda d: d["journal"][1]["event"].update(text="6"), "damaged"),
         (lambda d: d["setups"][0]["secrets"][0].update(answer=1), "damaged"),

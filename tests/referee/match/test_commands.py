@@ -1,7 +1,14 @@
-import pytest
+from inspect import iscoroutinefunction
 
-from referee.api.posts import Role
-from referee.match.commands import known
+import pytest
+from attrs import evolve
+
+from docs import commands as manual
+from referee.api.posts import Person, Role
+from referee.chat.router import errand_of
+from referee.format.stored import Result
+from referee.match.command import Where
+from referee.match.commands import COMMANDS, known
 from tests.bench import ANN, Bench, sign
 
 
@@ -84,3 +91,60 @@ def test_the_talk_of_players_is_kept_and_that_of_spectators_is_not(bench):
     journal = "".join(entry.event for entry in bench.draft.entries)
     assert "good luck" in journal
     assert "cat" not in journal
+
+
+def test_the_manuals_table_is_current():
+    assert manual.PAGE.read_text(encoding="utf-8") == manual.current(), "Run docs/commands.py"
+
+
+def test_every_row_does_something_and_its_errand_exists():
+    for command in COMMANDS.values():
+        assert command.step or (command.errand and command.where is not Where.ANYWHERE)
+        assert not command.errand or iscoroutinefunction(errand_of(command))
+
+
+def test_the_journal_keeps_the_reading_the_behaviour_and_the_words(bench):
+    bench.do("ann: hi; ann: 5; ann> `!STATUS`; bob: !dance on")
+    entries = [entry.as_data() for entry in bench.draft.entries[1:]]
+    assert [entry["event"]["reading"] for entry in entries] == [
+        {"type": "Talk"},
+        {"type": "Move", "text": "5"},
+        {"type": "Call", "name": "status", "argument": ""},
+        {"type": "UnknownCall", "name": "dance"},
+    ]
+    assert {entry["behaviour"] for entry in entries} == {2}
+    assert [sorted(entry["kept"]) for entry in entries] == [
+        [],
+        ["notices"],
+        [],
+        ["notices", "refused"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "winner", "reason", "drawn"),
+    [
+        ("ann: 5; bob: 7; ann: 46; 61; bob: 1; ann: 2; ann: 78", 0, "play", False),
+        ("ann: !resign", 1, "resignation", False),
+        ("host: !winner ann", 0, "ruling", False),
+        ("ann: 5; bob: 7; ann: 46; host: !score bob 9", 1, "ruling", False),
+        ("host: !winner Draw", None, "ruling", True),
+        ("host: !abort", None, "aborted", False),
+    ],
+)
+def test_a_result_is_data_until_it_is_undone(line, winner, reason, drawn):
+    bench = Bench(sign(round_break=60))
+    bench.draft.wall = 77
+    said = bench.do(line)
+    result = bench.record().summary.result
+    assert result == Result(winner, reason, ("ann", "bob"), 77)
+    assert (result.drawn, "is a draw" in said, "draw" in bench.view) == (drawn,) * 3
+    bench.do("host: !undo")
+    assert (bench.record().summary.result, "draw" in bench.view) == (None, False)
+
+
+def test_a_player_called_draw_keeps_the_name():
+    for word, winner in ("draw", "Draw"), ("tie", None):
+        bench = Bench(evolve(sign(), players=(ANN, Person("d", "Draw"))))
+        bench.do(f"host: !winner {word}")
+        assert (bench.view["status"], bench.view["winner"]) == ("finished", winner)

@@ -9,8 +9,11 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
+from referee.format.kept import Notice
+from referee.record import replay
 from referee.record.page import render
-from referee.record.transcript import Notice, Scene, Speech, Transcript
+from referee.record.transcript import Scene, Speech, Transcript
+from tests.released import stored
 
 NOON = 1_767_268_800_000
 PHONE = {"width": 360, "height": 640}
@@ -24,17 +27,17 @@ HOSTILE = [
 ]
 
 
-def draw(picture):
+def draw(source, names):
     file = BytesIO()
-    Image.new("RGB", (900, 700), picture.source).save(
-        file, "JPEG" if picture.source == "green" else "PNG"
-    )
+    Image.new("RGB", (900, 700), source).save(file, "JPEG" if source == "green" else "PNG")
     return file.getvalue()
 
 
 def scene(n, *parts, said=None, kind="news", channel="public", headline="", intervention=False):
     notices = (Notice(channel, kind, parts),)
-    return Scene(n, n * 1500, NOON + n * 2000, said, notices, intervention, headline, {})
+    return Scene(
+        n, n * 1500, NOON + n * 2000, said, notices, intervention, headline, {}, ("a", "b")
+    )
 
 
 MATCH = Transcript(
@@ -127,7 +130,7 @@ def overflows(page):
 
 @pytest.mark.parametrize(("colour", "kind"), [("red", "png"), ("green", "jpeg")])
 def test_each_picture_is_in_the_file_once(colour, kind):
-    data = b64encode(draw(Picture(colour, ""))).decode()
+    data = b64encode(draw(colour, ())).decode()
     assert render(MATCH).count(f"data:image/{kind};base64,{data}") == 1
 
 
@@ -232,3 +235,23 @@ def test_the_policy_would_stop_a_script_that_slipped_in(browser):
         page = context.new_page()
         page.set_content(render(MATCH).replace("<main>", f"<main>{HOSTILE[0]}"))
         assert page.evaluate("window.hacked") is None
+
+
+def test_it_opens_on_the_board_that_was_played(visit):
+    """The host changed the pack before the start, and that brought another board."""
+    transcript = replay.transcript(stored("brain-photos"))
+    boards = [
+        part.text
+        for scene in transcript.scenes
+        for notice in scene.notices
+        for part in notice.parts
+        if notice.kind == "position" and isinstance(part, Picture)
+    ]
+    page = visit(transcript)
+    expect(page.locator("[aria-current=step]")).to_contain_text("!set pack=photos")
+    expect(page.locator("#position svg")).to_have_attribute("aria-label", boards[1])
+    first = page.locator("#entry-1")
+    assert ("before the host changed" in first.inner_text(), first.locator("svg").count()) == (
+        True,
+        0,
+    )

@@ -1,6 +1,9 @@
 import json
 import re
 from copy import deepcopy
+from functools import reduce
+from itertools import product
+from operator import getitem
 from random import Random
 
 import pytest
@@ -32,7 +35,7 @@ def revealed(bench):
 
 
 def verify(document, *values):
-    return proof.verify(json.dumps(document).encode(), *values)
+    return proof.verify(json.dumps(document).encode(), *values)[0]
 
 
 def test_before_the_reveal_a_record_holds_only_what_the_room_saw():
@@ -69,12 +72,25 @@ def test_the_reveal_leaves_what_was_not_played_secret():
     assert "golf" not in json.dumps(document)
 
 
-def places(value):
-    """Every entry of a JSON document, as its container and its key."""
+def paths(value):
+    """To every entry of a JSON document."""
     if isinstance(value, dict | list):
-        for key in list(value) if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places(value[key])
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (key,)
+            yield from ((key, *rest) for rest in paths(value[key]))
+
+
+def forgeries(document, random, count):
+    """Copies in which one entry is changed or removed, each with the path to it."""
+    for path, remove in product(random.sample([*paths(document)], count), (False, True)):
+        forged = deepcopy(document)
+        container, key = reduce(getitem, path[:-1], forged), path[-1]
+        old = container[key]
+        if remove:
+            del container[key]
+        else:
+            container[key] = old + type(old)(1) if type(old) in (int, float, str) else "other"
+        yield path, forged
 
 
 def random_match(seed):
@@ -92,18 +108,9 @@ def test_changing_or_removing_any_one_entry_makes_verify_fail(seed):
     bench = random_match(seed) if seed < 3 else finish(brain(), "ann: 5 A+B; 60; bob: !resign")
     document, *values = revealed(bench)
     verify(document, *values)
-    total = sum(1 for _ in places(document))
-    for n in Random(seed).sample(range(total), 150):
-        for remove in (False, True):
-            forged = deepcopy(document)
-            container, key = list(places(forged))[n]
-            old = container[key]
-            if remove:
-                del container[key]
-            else:
-                container[key] = old + type(old)(1) if type(old) in (int, float, str) else "other"
-            with pytest.raises(RefereeError):
-                verify(forged, *values)
+    for _, forged in forgeries(document, Random(seed), 150):
+        with pytest.raises(RefereeError):
+            verify(forged, *values)
 
 
 def test_verify_names_the_first_difference():
@@ -113,7 +120,7 @@ def test_verify_names_the_first_difference():
     with pytest.raises(RefereeError, match="not the one with that head"):
         verify(document, fingerprint, fingerprint)
     document["steps"][2]["posts"][0]["text"] = "Clue 1: 5 $ 7 = 13"
-    with pytest.raises(RefereeError, match=r"At entry 3, .* = 13.* the rules give .* = 12"):
+    with pytest.raises(RefereeError, match=r"At entry 3, .* = 13.* the proof gives .* = 12"):
         verify(document, fingerprint, head)
     document["proof"]["journal"][1]["event"]["text"] = "6"
     with pytest.raises(RefereeError, match="Entry 2 of the journal has been changed"):
@@ -123,8 +130,8 @@ def test_verify_names_the_first_difference():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"channel": "host"}, 'has "host" where the rules give "public"'),
-        ({"note": 1}, 'has {"note":1} where the rules give {}'),
+        ({"channel": "host"}, 'has "host" where the proof gives "public"'),
+        ({"note": 1}, 'has {"note":1} where the proof gives {}'),
     ],
 )
 def test_a_difference_that_is_not_in_a_posts_words_is_shown(change, message):
@@ -138,9 +145,9 @@ def test_a_record_whose_whole_numbers_lost_their_point_is_confirmed():
     document, *values = revealed(finish(sign(), SIGN))
     as_jq_saves_it, changes = re.subn(r"(?<=\d)\.0(?=[,}])", "", json.dumps(document))
     assert changes
-    assert proof.verify(as_jq_saves_it.encode(), *values).result == "ann won"
+    assert proof.verify(as_jq_saves_it.encode(), *values)[0].result == "ann won"
     document["steps"][0]["intervention"] = 0
-    with pytest.raises(RefereeError, match="has 0 where the rules give false"):
+    with pytest.raises(RefereeError, match="has 0 where the proof gives false"):
         verify(document, *values)
 
 

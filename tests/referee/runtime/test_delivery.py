@@ -43,7 +43,7 @@ async def test_two_close_buzzes_count_in_the_platforms_order(world):
 
 async def test_a_slow_disk_does_not_change_who_buzzed_first(world, monkeypatch):
     async def slowly(runner, work, *arguments):
-        await world.clock.sleep(900 if work == world.store.receive else 0)
+        await world.clock.sleep(900 if work == world.store.inbox.receive else 0)
         return work(*arguments)
 
     chat = world.slack
@@ -282,12 +282,12 @@ async def test_a_failing_disk_holds_the_clock_and_loses_nothing(world, monkeypat
     async with world.server():
         await chat.do(SIGN)
         with monkeypatch.context() as patch:
-            patch.setattr(world.store, "commit", full)
+            patch.setattr(world.store.matches, "commit", full)
             assert await chat.do("2; ann: 5; 200") == ""
         assert "give Y" in await chat.do("5")
         async with anyio.create_task_group() as acknowledged:
             with monkeypatch.context() as patch:
-                patch.setattr(world.store, "receive", full)
+                patch.setattr(world.store.inbox, "receive", full)
                 acknowledged.start_soon(chat.listener.receive, [chat.write("bob: 7")])
                 assert await chat.do("200") == ""
             assert "Clue 1" in await chat.do("5")

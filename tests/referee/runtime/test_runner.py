@@ -64,14 +64,14 @@ async def test_a_post_is_saved_before_it_is_sent_and_the_clock_waits_for_it(stor
         await wait(runner, 5000)
         wires.cut()
         await runner.tell("m", Said(ANN, "5"))
-        assert "give Y" in "".join(store.read("m").outbox.values())
+        assert "give Y" in "".join(store.matches.read("m").outbox.values())
         runner.clock.advance(500_000)
         assert runner.time("m") == 5000
         wires.open.set()
         await runner.settle()
         await wait(runner, 59_999)
         assert wires.sent[-1].kind == "prompt"
-        assert store.read("m").outbox == {}
+        assert store.matches.read("m").outbox == {}
 
 
 async def test_a_refusal_does_not_hold_the_clock(store):
@@ -122,18 +122,20 @@ async def test_a_stall_takes_no_more_than_a_heartbeat_from_the_players(store, mo
 
 async def test_the_heartbeat_saves_the_time_of_every_match_without_rewriting_one(store):
     async with running(store, "a", "b") as (runner, _):
-        before = store.read("a").journal
+        before = store.matches.read("a").journal
         await wait(runner, HEARTBEAT)
         await wait(runner, HEARTBEAT - 1)
-        assert [store.read(id_).clock for id_ in "ab"] == [HEARTBEAT, HEARTBEAT]
-        assert store.read("a").journal == before
-    assert store.read("a").clock == 2 * HEARTBEAT - 1
+        assert [store.matches.read(id_).clock for id_ in "ab"] == [HEARTBEAT, HEARTBEAT]
+        assert store.matches.read("a").journal == before
+    assert store.matches.read("a").clock == 2 * HEARTBEAT - 1
 
 
 async def test_matches_that_are_ready_together_share_a_commit(store, monkeypatch):
     async with running(store, "a", "b", "c") as (runner, _):
-        commits, commit = [], store.commit
-        monkeypatch.setattr(store, "commit", lambda *a: commits.append(len(a[1])) or commit(*a))
+        commits, commit = [], store.matches.commit
+        monkeypatch.setattr(
+            store.matches, "commit", lambda *a: commits.append(len(a[1])) or commit(*a)
+        )
         await wait(runner, 60_000)
     assert commits[0] == 3
 
@@ -148,7 +150,7 @@ async def test_a_fault_pauses_its_own_match_and_leaks_nothing(store, monkeypatch
         assert [runner.match(id_).status_name for id_ in "ab"] == ["paused", "running"]
         assert "fault" in [letter.kind for letter in wires.sent]
         await runner.tell("a", Said(HOST, "!resume"))
-        assert snapshot.replay(store.read("a")) == runner.match("a")
+        assert snapshot.replay(store.matches.read("a")) == runner.match("a")
     assert "KeyError" in caplog.text
     assert "the secret" not in caplog.text
 
@@ -177,7 +179,7 @@ async def test_a_failed_commit_sends_nothing(store, monkeypatch):
     with pytest.RaisesGroup(StoreError):
         async with running(store, "m") as (runner, wires):
             sent = len(wires.sent)
-            monkeypatch.setattr(store, "commit", full)
+            monkeypatch.setattr(store.matches, "commit", full)
             await runner.tell("m", Said(ANN, "5"))
     assert len(wires.sent) == sent
     assert runner.match("m").view(0)["phase"] == "x"
@@ -199,3 +201,19 @@ async def test_a_new_prompt_gets_all_its_time_even_if_the_clock_had_stopped_late
         runner.submit("m", Said(ANN, "5"), at=1000)
         await runner.settle()
         assert runner.time("m") == 1000
+
+
+async def test_each_subscriber_hears_of_a_change_once_it_is_saved(store, caplog):
+    def note(update):
+        saved = store.matches.read("m").summary.status
+        heard.append((update.match.status_name, saved, update.is_live))
+
+    heard = []
+    async with running(store, "m") as (runner, _):
+        runner.subscribe(lambda update: 1 / 0)
+        runner.subscribe(note)
+        await runner.tell("m", Said(HOST, "!pause"))
+        runner.unload("m")
+        await runner.tell("m", Said(HOST, "!abort"))
+    assert heard == [("paused", "paused", True), ("finished", "finished", False)]
+    assert "fault in a subscriber" in caplog.text

@@ -1,4 +1,4 @@
-"""What a host can ask of the workshop."""
+"""What a host can ask about their packs."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -6,23 +6,26 @@ from itertools import groupby
 from referee import games
 from referee.api.posts import Need, Part, Picture, Post, joined
 from referee.chat import parsing
-from referee.chat.context import Context, Decline
+from referee.chat.context import Decline
 from referee.chat.packs import inspection, voice
 from referee.chat.packs.inspection import NAMES, aside
 from referee.chat.packs.keeping import HostPacks
+from referee.chat.request import Request
 from referee.match.model import Vacancy
-from referee.ports.channels import Attachment, Incoming
+from referee.ports.channels import Attachment
 
 
-async def _template(context: Context, message: Incoming, packs: HostPacks, argument: str) -> None:
-    if not argument:
+async def template(request: Request) -> None:
+    if not request.argument:
         raise Decline(voice.WHICH_TEMPLATE)
-    kind = games.find("-".join(argument.split()))
+    kind = games.find("-".join(request.argument.split()))
     workbook = Attachment(f"{kind.name}.xlsx", await aside(kind.template))
-    context.answer(message, voice.template(kind.title), named=False, files=[workbook])
+    request.reply(voice.template(kind.title), files=[workbook])
 
 
-async def _preview(context: Context, message: Incoming, packs: HostPacks, argument: str) -> None:
+async def preview(request: Request) -> None:
+    packs = await HostPacks.of(request.context, request.sender)
+    context, message, argument = request.context, request.message, request.argument
     first, rest = _first_word(argument)
     rule_sets = games.find(packs.latest.game).rule_sets
     if packs.get(first) or (first and "=" not in first and first.lower() not in rule_sets):
@@ -30,50 +33,43 @@ async def _preview(context: Context, message: Incoming, packs: HostPacks, argume
     else:
         pack = packs.latest
     seated = Vacancy(NAMES[0]), Vacancy(NAMES[1])
-    asked = parsing.request(argument, message, context.by_handle, seated)
+    asked = parsing.terms(argument, message, context.by_handle, seated)
     upload = await packs.load(pack)
     rehearsal = await aside(inspection.rehearse, pack.game, upload, asked.rule_set, asked.changes)
     report, sights = await aside(rehearsal.report), await aside(rehearsal.sights)
     text = voice.preview(pack.name, pack.game, rehearsal.words, report, more=bool(sights))
-    assert message.sender
     context.runner.courier.say(
         context.platform.name,
         message.chat,
-        Post("reply", text, message.sender, Need.REPLY),
-        message.sender,
+        Post("reply", text, request.sender, Need.REPLY),
+        request.sender,
         more=[*_gathered(sights)],
         draw=lambda source: rehearsal.game.draw(source, NAMES),
     )
 
 
-async def _try(context: Context, message: Incoming, packs: HostPacks, argument: str) -> None:
-    first, rest = _first_word(argument)
+async def trial(request: Request) -> None:
+    packs = await HostPacks.of(request.context, request.sender)
+    first, rest = _first_word(request.argument)
     named = packs.get(first)
     pack = named or packs.latest
     rehearsal = await aside(inspection.rehearse, pack.game, await packs.load(pack))
-    answer = await aside(rehearsal.game.trial, rest if named else argument)
-    context.answer(message, voice.trial(pack.name, answer), named=False)
+    answer = await aside(rehearsal.game.trial, rest if named else request.argument)
+    request.reply(voice.trial(pack.name, answer))
 
 
-async def _packs(context: Context, message: Incoming, packs: HostPacks, argument: str) -> None:
-    context.answer(message, voice.listing(packs.packs), named=False)
+async def listing(request: Request) -> None:
+    packs = await HostPacks.of(request.context, request.sender)
+    request.reply(voice.listing(packs.packs))
 
 
-async def _forget(context: Context, message: Incoming, packs: HostPacks, argument: str) -> None:
-    if not argument:
+async def forget(request: Request) -> None:
+    packs = await HostPacks.of(request.context, request.sender)
+    if not request.argument:
         raise Decline(voice.WHICH_TO_FORGET)
-    name = packs.find(argument).name
+    name = packs.find(request.argument).name
     await packs.forget(name)
-    context.answer(message, voice.forgotten(name), named=False)
-
-
-COMMANDS = {
-    "template": _template,
-    "preview": _preview,
-    "try": _try,
-    "packs": _packs,
-    "forget": _forget,
-}
+    request.reply(voice.forgotten(name))
 
 
 def _first_word(argument: str) -> tuple[str, str]:

@@ -1,44 +1,31 @@
-"""The store, in SQL that SQLite and PostgreSQL share."""
+"""Matches: their states, journals, setups and unsent posts, and who owns each."""
 
 from collections.abc import Collection, Mapping, Sequence
-from operator import attrgetter
+from hashlib import sha256
 from zlib import crc32
 
-from attrs import astuple
+from attrs import astuple, evolve
 
 from referee.api.posts import Millis
 from referee.errors import quoted
+from referee.format.codec import PICTURE
 from referee.format.journal import Entry
 from referee.format.stored import StoredMatch, Summary
 from referee.ports.scheduler import Stopwatch
-from referee.ports.store import Beat, Change, Progress, Receipt, Served, StoreError
-from storage.database import Connection, Mode
-from storage.shelf import SqlShelf
+from referee.ports.store import Beat, Change, Matches, Progress, Receipt, StoreError
+from storage import inbox, pictures, results
+from storage.database import Connection, Database, Mode
 
 NOBODY, RETIRED = "(nobody)", "(retired)"
-RECEIPTS_KEPT: Millis = 48 * 60 * 60 * 1000
-"""Counted back from a chat's latest receipt. No platform repeats a message that is older."""
-TABLES_OF_A_MATCH = ("journal", "outbox", "setups", "codes", "states")
-TABLES = (*TABLES_OF_A_MATCH, "matches", "owners", "inbox", "packs", "pictures")
+TABLES = ("journal", "outbox", "setups", "match_pictures", "codes", "results", "states")
+"""Those with a column that names a match."""
 _UNFINISHED = "(status NOT LIKE 'finished%' OR id IN (SELECT match FROM outbox))"
 _WHOLE = 2**62
-_RECEIPT = attrgetter("platform", "chat", "sent", "order")
 
 
-class SqlStore(SqlShelf):
-    @property
-    def name(self) -> str:
-        return self._database.name
-
-    @property
-    def allows_standby(self) -> bool:
-        return self._database.has_leases
-
-    def check_lease(self) -> None:
-        self._database.check_lease()
-
-    def close(self) -> None:
-        self._database.close()
+class SqlMatches(Matches):
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
     # Looking
 
@@ -48,11 +35,12 @@ class SqlStore(SqlShelf):
                 """SELECT id, game, players, status, platform, room, changed
                    FROM matches JOIN states ON match = id ORDER BY changed DESC"""
             )
-            return [(Summary(*row[:-1]), row[-1]) for row in rows]
+            ended = results.read(db)
+            return [(evolve(Summary(*row), result=ended.get(row[0])), at) for *row, at in rows]
 
     def read(self, match_id: str) -> StoredMatch:
         with self._database.transaction(Mode.READ) as db:
-            return self._record(db, match_id, entries=_WHOLE)
+            return self._read(db, match_id, entries=_WHOLE)
 
     def latest_in(self, platform: str, room: str) -> str | None:
         query = """SELECT id FROM matches JOIN states ON match = id WHERE platform = ? AND room = ?
@@ -62,7 +50,7 @@ class SqlStore(SqlShelf):
     def with_code(self, code: str) -> str | None:
         return self._database.first("SELECT match FROM codes WHERE code = ?", code)
 
-    def _record(self, db: Connection, match_id: str, *, entries: int) -> StoredMatch:
+    def _read(self, db: Connection, match_id: str, *, entries: int) -> StoredMatch:
         row = db.execute(
             """SELECT game, players, status, platform, room, format, crc, state,
                       reading, since, coalesce(now, 0), coalesce(cut_off, wall)
@@ -72,13 +60,13 @@ class SqlStore(SqlShelf):
         ).fetchone()
         if row is None:
             raise StoreError(
-                f"There is no match {quoted(match_id)} in {self.name}. "
+                f"There is no match {quoted(match_id)} in {self._database.name}. "
                 "`referee list` shows the matches there."
             )
         *summary, version, crc, state, reading, since, now, wall = row
         journal = db.execute(
-            """SELECT number, at, wall, event, hash FROM journal WHERE match = ?
-               ORDER BY number DESC LIMIT ?""",
+            """SELECT number, at, wall, event, hash, behaviour, kept FROM journal
+               WHERE match = ? ORDER BY number DESC LIMIT ?""",
             (match_id, entries),
         ).fetchall()
         if not journal or wall is None or crc != crc32(str(state).encode()):
@@ -87,9 +75,14 @@ class SqlStore(SqlShelf):
         setups = db.execute(query, (match_id,)).fetchall()
         if any(crc != crc32(str(body).encode()) for _, crc, body in setups):
             raise self._database.damaged()
+        named = any(PICTURE in body for *_, body in setups)
+        found = pictures.of_match(db, match_id) if named else {}
+        if any(sha256(data).hexdigest() != digest for digest, data in found.items()):
+            raise self._database.damaged()
+        result = results.read(db, match_id).get(match_id) if "finished" in summary[2] else None
         outbox = db.execute("SELECT seq, body FROM outbox WHERE match = ? ORDER BY 1", (match_id,))
         return StoredMatch(
-            summary=Summary(match_id, *summary),
+            summary=evolve(Summary(match_id, *summary), result=result),
             format=version,
             state=state,
             clock=Stopwatch(reading, since).read(now),
@@ -97,6 +90,7 @@ class SqlStore(SqlShelf):
             setups={digest: body for digest, _, body in setups},
             journal=[Entry(*entry) for entry in reversed(journal)],
             outbox=dict(outbox.fetchall()),
+            pictures=found,
         )
 
     # Owning
@@ -104,14 +98,6 @@ class SqlStore(SqlShelf):
     def claim(self, match_id: str) -> StoredMatch:
         with self._database.transaction(Mode.CLAIM) as db:
             return self._claim(db, match_id)
-
-    def serve(self, platform: str) -> None:
-        with self._database.transaction(Mode.CLAIM) as db:
-            row = db.execute("SELECT owner FROM servers WHERE platform = ?", (platform,)).fetchone()
-            if row and self._is_another_alive(db, row[0]):
-                raise Served(f"Another referee is serving {platform} from {self.name}.")
-            db.execute("DELETE FROM servers WHERE platform = ?", (platform,))
-            db.execute("INSERT INTO servers VALUES (?, ?)", (platform, self._me))
 
     def claim_all(self, platform: str) -> Mapping[str, StoredMatch | StoreError]:
         with self._database.transaction(Mode.CLAIM) as db:
@@ -128,87 +114,80 @@ class SqlStore(SqlShelf):
     def retire(self, match_id: str) -> None:
         with self._database.transaction(Mode.CLAIM) as db:
             self._must_be_free(db, match_id)
-            self._hand_to(db, RETIRED, self._record(db, match_id, entries=1))
+            self._hand_to(db, RETIRED, self._read(db, match_id, entries=1))
 
     def _claim(self, db: Connection, match_id: str, dead: set[str] | None = None) -> StoredMatch:
         if self._must_be_free(db, match_id, dead) == RETIRED:
             raise StoreError(
                 f"The match {quoted(match_id)} was handed over. Import it to have it back."
             )
-        record = self._record(db, match_id, entries=1)
-        self._hand_to(db, self._me, record)
-        return record
+        stored = self._read(db, match_id, entries=1)
+        self._hand_to(db, self._database.me, stored)
+        return stored
 
     def _must_be_free(self, db: Connection, match_id: str, dead: set[str] | None = None) -> str:
         """Returns the last owner, who can no longer write. `dead` saves asking twice."""
         row = db.execute("SELECT owner FROM states WHERE match = ?", (match_id,)).fetchone()
         owner = str(row[0]) if row else ""
         dead = set() if dead is None else dead
-        if owner and owner not in dead and self._is_another_alive(db, owner):
+        if owner and owner not in dead and self._database.is_another_alive(db, owner):
             raise StoreError(
                 f"Another referee is running the match {quoted(match_id)}. Stop that one first."
             )
         dead.add(owner)
         return owner
 
-    def _is_another_alive(self, db: Connection, owner: str) -> bool:
-        return owner != self._me and self._database.is_alive(db, owner)
-
-    def _hand_to(self, db: Connection, owner: str, record: StoredMatch) -> None:
+    def _hand_to(self, db: Connection, owner: str, stored: StoredMatch) -> None:
         db.execute(
             "UPDATE states SET owner = ?, reading = ?, since = NULL, cut_off = ? WHERE match = ?",
-            (owner, record.clock, record.last_seen, record.summary.id),
+            (owner, stored.clock, stored.last_seen, stored.summary.id),
         )
-
-    @property
-    def _me(self) -> str:
-        return self._database.me
 
     # Changing
 
     def commit(
         self, beat: Beat, changes: Sequence[Change], judged: Collection[Receipt] = ()
     ) -> Mapping[str, StoreError]:
-        with self._database.transaction() as db:
+        pictured = any(change.progress and change.progress.pictures for change in changes)
+        with self._database.transaction(Mode.CLAIM if pictured else Mode.WRITE) as db:
             db.execute(
                 """INSERT INTO owners VALUES (?, ?, ?) ON CONFLICT (id)
                    DO UPDATE SET now = excluded.now, wall = excluded.wall""",
-                (self._me, beat.now, beat.wall),
+                (self._database.me, beat.now, beat.wall),
             )
-            refused = {c.id: error for c in changes if (error := _write_state(db, self._me, c))}
+            refused = {
+                c.id: error for c in changes if (error := _write_state(db, self._database.me, c))
+            }
             _append(db, [change for change in changes if change.id not in refused])
-            if judged:
-                db.executemany(
-                    """INSERT INTO inbox VALUES (?, ?, ?, ?, NULL)
-                       ON CONFLICT (platform, chat, sent, place) DO UPDATE SET body = NULL""",
-                    map(_RECEIPT, judged),
-                )
+            inbox.mark_judged(db, judged)
         return refused
 
-    def restore(self, record: StoredMatch) -> None:
-        match_id, clock = record.summary.id, record.clock
+    def restore(self, stored: StoredMatch) -> None:
+        match_id, clock = stored.summary.id, stored.clock
         with self._database.transaction(Mode.CLAIM) as db:
             if self._must_be_free(db, match_id):
-                stored = self._record(db, match_id, entries=1)
-                last = stored.journal[-1]
-                if last not in record.journal[last.number - 1 : last.number]:
+                ours = self._read(db, match_id, entries=1)
+                last = ours.journal[-1]
+                if last not in stored.journal[last.number - 1 : last.number]:
                     raise StoreError(
                         f"The database has a match {quoted(match_id)} with events that the "
                         "snapshot lacks. Nothing was changed. Import it into another database."
                     )
-                clock = max(clock, stored.clock) if last == record.journal[-1] else clock
+                clock = max(clock, ours.clock) if last == stored.journal[-1] else clock
             _remove(db, [match_id])
             progress = Progress(
-                record.summary,
-                record.format,
-                record.state,
-                record.journal,
-                record.setups,
-                record.outbox,
+                stored.summary,
+                stored.format,
+                stored.state,
+                stored.journal,
+                stored.setups,
+                stored.outbox,
+                pictures=stored.pictures,
             )
-            change = Change(match_id, Stopwatch(clock), (), progress, record.last_seen)
+            change = Change(match_id, Stopwatch(clock), (), progress, stored.last_seen)
             _write_state(db, NOBODY, change)
             _append(db, [change])
+            pictures.sweep(db)
 
     def prune(self, before: Millis) -> int:
         removed = 0
@@ -220,51 +199,9 @@ class SqlStore(SqlShelf):
                 _remove(db, ids)
                 if not ids:
                     db.execute("DELETE FROM owners WHERE id NOT IN (SELECT owner FROM states)")
+                    pictures.sweep(db)
                     return removed
             removed += len(ids)
-
-    def copy_to(self, target: "SqlStore") -> int:
-        """Everything, as of one instant, into an empty store. Returns the number of matches."""
-        with self._database.transaction(Mode.READ) as db, target._database.transaction() as copy:
-            if any(copy.execute(f"SELECT 1 FROM {table}").fetchone() for table in TABLES):
-                raise StoreError(f"There is data in {target.name} already. Choose a new one.")
-            for table in TABLES:
-                cursor = db.execute(f"SELECT * FROM {table}")
-                while rows := cursor.fetchmany(500):
-                    marks = ", ".join("?" * len(rows[0]))
-                    copy.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
-                    db.execute("SELECT 1")  # PostgreSQL ends a transaction that sits idle
-            return int(copy.execute("SELECT count(*) FROM matches").fetchone()[0])
-
-    # The inbox
-
-    def receive(self, messages: Mapping[Receipt, str]) -> Collection[Receipt]:
-        insert = "INSERT INTO inbox VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
-        with self._database.transaction() as db:
-            # Counted from what was judged before, so that a long outage wipes out no receipt.
-            # One message in 32 is often enough.
-            for platform, chat in {(r.platform, r.chat) for r in messages if r.order % 32 == 0}:
-                here = "FROM inbox WHERE platform = ? AND chat = ? AND body IS NULL"
-                latest = f"SELECT sent {here} ORDER BY sent DESC LIMIT 1"
-                db.execute(
-                    f"DELETE {here} AND sent < ({latest}) - ?",
-                    (platform, chat, platform, chat, RECEIPTS_KEPT),
-                )
-            return [
-                receipt
-                for receipt, body in messages.items()
-                if db.execute(insert, (*_RECEIPT(receipt), body)).rowcount
-            ]
-
-    def unjudged(self, platform: str) -> Mapping[Receipt, str]:
-        with self._database.transaction(Mode.READ) as db:
-            query = "SELECT * FROM inbox WHERE platform = ? AND body IS NOT NULL"
-            return {Receipt(*row[:-1]): row[-1] for row in db.execute(query, (platform,))}
-
-    def last_received(self, platform: str) -> Mapping[str, Millis]:
-        with self._database.transaction(Mode.READ) as db:
-            query = "SELECT chat, max(sent) FROM inbox WHERE platform = ? GROUP BY chat"
-            return dict(db.execute(query, (platform,)).fetchall())
 
 
 def _write_state(db: Connection, owner: str, change: Change) -> StoreError | None:
@@ -294,10 +231,12 @@ def _append(db: Connection, changes: Sequence[Change]) -> None:
         """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
            players = excluded.players, status = excluded.status,
            platform = excluded.platform, room = excluded.room""": [
-            astuple(p.summary) for _, p in news if p.summary
+            astuple(p.summary, recurse=False)[:-1] for _, p in news if p.summary
         ],
-        "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)": [
-            (i, e.number, e.at, e.wall, e.event, e.hash) for i, p in news for e in p.entries
+        "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)": [
+            (i, e.number, e.at, e.wall, e.event, e.hash, e.behaviour, e.kept)
+            for i, p in news
+            for e in p.entries
         ],
         "INSERT INTO setups VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING": [
             (i, digest, crc32(body.encode()), body)
@@ -316,10 +255,14 @@ def _append(db: Connection, changes: Sequence[Change]) -> None:
     for query, rows in batches.items():
         if rows:
             db.executemany(query, rows)
+    results.write(db, {i: p.summary.result for i, p in news if p.summary})
+    for match_id, progress in news:
+        if progress.pictures:
+            pictures.keep_for(db, match_id, progress.pictures)
 
 
 def _remove(db: Connection, ids: Sequence[str]) -> None:
     keys = [(match_id,) for match_id in ids]
-    for table in TABLES_OF_A_MATCH:
+    for table in TABLES:
         db.executemany(f"DELETE FROM {table} WHERE match = ?", keys)
     db.executemany("DELETE FROM matches WHERE id = ?", keys)

@@ -1,0 +1,74 @@
+"""What a row of the table of commands holds."""
+
+from collections.abc import Callable, Collection
+from enum import Enum, StrEnum, auto
+
+from attrs import field, frozen
+
+from referee.api.posts import Person
+from referee.match.events import Said
+from referee.match.model import Match, Outcome
+from referee.match.readings import Call
+
+
+class Who(StrEnum):
+    ANYONE = "Anyone"
+    PLAYER = "Players"
+    HOST = "Host"
+    HOST_OR_PLAYER = "Host or players"
+    ORGANISER = "Organisers"
+    """Whoever the server lets set a match up."""
+
+    def includes(self, match: Match, person: Person) -> bool:
+        hosts = self in (Who.HOST, Who.HOST_OR_PLAYER) and person in match.hosts
+        plays = self in (Who.PLAYER, Who.HOST_OR_PLAYER) and person in match.players
+        return self is Who.ANYONE or hosts or plays
+
+
+class Where(StrEnum):
+    ANYWHERE = "Anywhere"
+    CHAT = "In chat"
+    """Not at the console."""
+    ROOM = "In a chat room"
+    PRIVATE = "In a private chat"
+
+
+class Trait(Enum):
+    NO_MATCH = auto()
+    """It needs no match."""
+    NO_COMPUTER = auto()
+    """It has no use against the computer."""
+    AFTER_FINISH = auto()
+    """The host or a player can still say it then. What anyone may say, they always can."""
+    INTERVENES = auto()
+    """The record lists it among the host's interventions."""
+    AGREED = auto()
+    """From a host who plays, it needs the opponent's `!agree`."""
+    RECALLS = auto()
+    """Its step needs `Match.past`."""
+    TAKES_CODE = auto()
+    """With a one-time code, it redeems that instead."""
+    QUESTION = auto()
+    """Asked privately in a practice, it is about a real match that has started."""
+    CONFIDENTIAL = auto()
+    """Said privately in a practice, it is for a real match."""
+
+
+@frozen
+class Command:
+    example: str
+    who: Who
+    summary: str
+    step: Callable[[Match, Said, Call], Outcome] | None = None
+    """What it does to a match. With none, it never reaches one."""
+    errand: str = ""
+    """Names a function in `chat.commands` that fetches what the step needs, or does the job."""
+    where: Where = Where.ANYWHERE
+    traits: Collection[Trait] = ()
+    confide: Callable[[Match, Said, Call], Said] | None = None
+    """Its argument is a secret. This gives the message what the journal may hold in its place."""
+    name: str = field(init=False)
+
+    @name.default
+    def _name(self) -> str:
+        return self.example.split()[0].removeprefix("!")

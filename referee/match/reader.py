@@ -1,0 +1,67 @@
+"""Reads a message, once, on its way into the journal.
+
+No replay comes here, so this is the place for any forgiveness of loose typing. It may turn loose
+text into a strict `Move` or a `Call`, and it can grow without changing any match that was played.
+"""
+
+import re
+
+from attrs import evolve
+
+from referee.api.game import Refusal
+from referee.match import commands, seating, voice
+from referee.match.events import LONGEST_MESSAGE, Said
+from referee.match.model import Match
+from referee.match.readings import Call, Move, Reading, Talk, TooLong, UnknownCall
+
+
+def read(match: Match, said: Said) -> Said | None:
+    """What of a message is judged and journalled, if any.
+
+    A revealed record holds the journal, so nothing private stays in it without need.
+    """
+    call = said.reading if isinstance(said.reading, Call) else None
+    command = call and commands.offered(match, call.name)
+    if not (command or _is_heard(match, said)):
+        return None
+    if call and said.private and re.search(r"(?:^|\s)`?![a-z]", call.argument, re.IGNORECASE):
+        said = evolve(_bare(said, call), obstacles=voice.ONE_AT_A_TIME)
+    elif call and command and command.confide:
+        said = command.confide(match, _bare(said, call), call)
+    elif said.private and not command and not _is_their_move(match, said):
+        if not call:
+            return None
+        said = _bare(said, call)
+    return evolve(said, reading=_reading(seating.greeted(match, said.sender), said, bool(command)))
+
+
+def is_move(match: Match, text: str) -> bool:
+    try:
+        return match.game.read(match.state, text, match.names) is not None
+    except Refusal:
+        return True
+
+
+def _is_their_move(match: Match, said: Said) -> bool:
+    return said.sender in match.players and is_move(match, said.text)
+
+
+def _is_heard(match: Match, said: Said) -> bool:
+    """Spectators' talk is neither judged nor kept, and nor is a room's after the finish."""
+    involved = said.sender in match.people or seating.kept_for(match, said.sender) is not None
+    return involved and (said.straggler or not (match.finished and match.venue.is_chat))
+
+
+def _bare(said: Said, call: Call) -> Said:
+    return evolve(said, text=f"!{call.name}", reading=Call(call.name))
+
+
+def _reading(match: Match, said: Said, is_command: bool) -> Reading:
+    if len(said.text) > LONGEST_MESSAGE:
+        return TooLong()
+    # A running game may give a command a meaning of its own, as `!ready` ends a breather.
+    if (match.running or not is_command) and _is_their_move(match, said):
+        return Move(said.text)
+    if isinstance(said.reading, Call):
+        return said.reading if is_command else UnknownCall(said.reading.name)
+    return Talk()

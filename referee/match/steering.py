@@ -1,0 +1,100 @@
+"""The steps of the commands that take a match from its set-up to its end."""
+
+from attrs import evolve
+
+from referee.api.game import Illegal
+from referee.api.posts import Code, Role, Seat
+from referee.match import flow, rulings, seating, voice
+from referee.match.events import Said
+from referee.match.model import Cause, Match, Outcome, Paused, Ready, Reason, Running
+from referee.match.readings import Call
+
+
+def join(match: Match, said: Said, call: Call) -> Outcome:
+    if match.finished:
+        raise Illegal(voice.OVER)
+    return seating.take_open_seat(match, said.sender)
+
+
+def change_settings(match: Match, said: Said, call: Call) -> Outcome:
+    if not isinstance(match.status, Ready) or said.setup is None:
+        raise Illegal("Settings can be changed only before the start.")
+    match = evolve(match.forgetting(), setup=said.setup, state=said.setup.game.opening())
+    match = evolve(match, status=Ready())
+    return match.saying(voice.position(match, (voice.title(match), "Set: ", Code(call.argument))))
+
+
+def puzzles(match: Match, said: Said, call: Call) -> Outcome:
+    if call.argument.lower() == "off":
+        return seating.move_puzzles(match, None)
+    others = (voucher for voucher in match.vouchers if voucher.grants is not Role.PUZZLES)
+    posts = voice.puzzles_code(said.vouchers[0], seating.CODE_LIFE)
+    return match.saying(*posts, vouchers=(*others, *said.vouchers))
+
+
+def move(match: Match, said: Said, call: Call) -> Outcome:
+    match = seating.offer(match, said.vouchers)
+    return match.saying(*voice.moving(match, seating.CODE_LIFE))
+
+
+def start(match: Match, said: Said, call: Call) -> Outcome:
+    if not isinstance(match.status, Ready):
+        raise Illegal("The match has already started.")
+    _must_be_seated(match)
+    lost = match.game.lost_at_start(match.state)
+    if lost and match.venue.is_chat and not match.status.warned:
+        return match.saying(voice.start_warning(lost), status=Ready(warned=True))
+    return flow.start(match)
+
+
+def ready(match: Match, said: Said, call: Call) -> Outcome:
+    seat = Seat(match.players.index(said.sender))
+    match match.status:
+        case Ready() if match.computer:
+            return start(match, said, call)
+        case Paused() if match.computer:
+            return resume(match, said, call)
+        case Ready():
+            return match.saying(voice.ready_to_start(seat))
+        case Paused(cause, ready) if cause.players_may_resume:
+            if seat.other in ready and not match.vacancies:
+                return flow.resume(match)
+            return match.saying(voice.ready_to_resume(seat), status=Paused(cause, (seat,)))
+        case Paused(cause):
+            raise Illegal(voice.why_paused(match, cause))
+        case _:
+            raise Illegal("The match is running, and nothing is waiting for that.")
+
+
+def pause(match: Match, said: Said, call: Call) -> Outcome:
+    match match.status:
+        case Running():
+            return flow.pause(match, Cause.HOST)
+        case Paused(cause) if cause.players_may_resume:
+            return flow.pause(match, Cause.HOST)
+        case Paused():
+            raise Illegal("The match is already paused.")
+        case _:
+            raise Illegal(voice.NOT_STARTED)
+
+
+def resume(match: Match, said: Said, call: Call) -> Outcome:
+    if not isinstance(match.status, Paused):
+        raise Illegal("The match is not paused." if match.running else voice.NOT_STARTED)
+    if reason := match.game.needs_host(match.state):
+        raise Illegal(reason)
+    _must_be_seated(match)
+    return flow.resume(match)
+
+
+def resign(match: Match, said: Said, call: Call) -> Outcome:
+    rulings.must_stand_alone(call)
+    seat = Seat(match.players.index(said.sender))
+    return flow.end(
+        match, seat.other, Reason.RESIGNATION, (seat, " resigns."), (seat, "'s resignation")
+    )
+
+
+def _must_be_seated(match: Match) -> None:
+    if match.vacancies:
+        raise Illegal("A seat is still empty.\n", voice.vacancies(match))

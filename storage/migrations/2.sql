@@ -1,0 +1,46 @@
+-- What format 1 wrote keeps these defaults.
+ALTER TABLE journal ADD COLUMN behaviour BIGINT NOT NULL DEFAULT 1;
+ALTER TABLE journal ADD COLUMN kept TEXT NOT NULL DEFAULT '';
+
+-- `winner` is a seat, 0 or 1. With none, it is a draw unless the reason is aborted or abandoned.
+CREATE TABLE results (
+    match TEXT PRIMARY KEY,
+    winner BIGINT,
+    reason TEXT NOT NULL,
+    first_account TEXT,
+    second_account TEXT,
+    time BIGINT NOT NULL
+) WITHOUT ROWID;
+
+-- `to_2.py` empties this into the three that follow.
+ALTER TABLE pictures RENAME TO old_pictures;
+
+CREATE TABLE pictures (
+    digest TEXT NOT NULL,
+    data BLOB NOT NULL,
+    CONSTRAINT pictures_by_digest PRIMARY KEY (digest)
+);
+
+CREATE TABLE pack_pictures (
+    platform TEXT NOT NULL,
+    account TEXT NOT NULL,
+    name TEXT NOT NULL,
+    label TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (platform, account, name, label)
+) WITHOUT ROWID;
+
+CREATE TABLE match_pictures (
+    match TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (match, digest)
+) WITHOUT ROWID;
+
+-- An older server that opened the database just before this cannot fill the row, and so stops.
+DROP TABLE servers;
+
+CREATE TABLE servers (
+    platform TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    format BIGINT NOT NULL
+) WITHOUT ROWID;
