@@ -19,7 +19,8 @@ from benchmarks.wires import Wires
 from referee.api.posts import Person
 from referee.chat.server import serving
 from referee.ports.scheduler import RealClock
-from storage.sqlite import SqliteStore
+from referee.ports.store import Store
+from storage import open_store
 
 RATE = 500
 """Moves a second."""
@@ -27,7 +28,7 @@ WINDOW, IDLE, PATIENCE = 2, 6, 180
 """Seconds: of a guess window that runs out, of watching it idle, and for the whole run."""
 
 
-def _watch_clocks(store: SqliteStore, wires: Wires) -> set[str]:
+def _watch_clocks(store: Store, wires: Wires) -> set[str]:
     """The matches whose clocks are saved as running, after their rooms were told of the restart."""
     running, commit = set(), store.matches.commit
 
@@ -82,7 +83,7 @@ async def main(plan: dict) -> list[Figure]:
     collect_seldom()  # as the `referee` command does
     path, moves, wires = Path(plan["path"]), plan["moves"], Wires()
     trial = Trial(path.parent, 1, Profile() if plan["profile"] else None)
-    with closing(SqliteStore(path)) as store, anyio.fail_after(PATIENCE), trial.profiled():
+    with closing(open_store(path)) as store, anyio.fail_after(PATIENCE), trial.profiled():
         running = _watch_clocks(store, wires)
         async with serving(store, RealClock(), [wires]):
             tune()

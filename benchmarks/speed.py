@@ -16,7 +16,7 @@ from benchmarks.table import BLOCK, table
 from benchmarks.wires import Wires
 from referee.chat.server import serving
 from referee.ports.scheduler import RealClock
-from storage.sqlite import SqliteStore
+from storage import open_store
 
 ROUNDS = 41
 SLOWER = 0.002
@@ -77,7 +77,7 @@ async def chat(trial: Trial) -> list[Figure]:
             await wires.say("m", sender, text)
         return BLOCK
 
-    with closing(SqliteStore(path)) as store, _bare_loop(trial, BLOCK) as bare:
+    with closing(open_store(path)) as store, _bare_loop(trial, BLOCK) as bare:
         resumed = wires.next_post("m")
         async with serving(store, RealClock(), [wires]):
             await resumed.wait()

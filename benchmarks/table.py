@@ -17,7 +17,7 @@ from referee.match.model import Match, Venue
 from referee.match.setup import Setup
 from referee.ports.scheduler import Clock, RealClock
 from referee.runtime.runner import Runner
-from storage.sqlite import SqliteStore
+from storage import open_store
 
 UNHURRIED = {"number_time": 3600, "guess_time": 3600, "early_end": "no"}
 DRAWS = 20
@@ -103,6 +103,6 @@ class Table:
 @asynccontextmanager
 async def table(path: Path, clock: Clock | None = None) -> AsyncIterator[Table]:
     wires = Wires()
-    with closing(SqliteStore(path)) as store:
+    with closing(open_store(path)) as store:
         async with Runner.running(store, clock or RealClock(), [wires]) as runner:
             yield Table(runner, wires)

@@ -25,7 +25,7 @@ class Wire(PublicChannel, PrivateChannel):
 
     async def send(self, letters: Sequence[Letter]) -> int:
         for letter in letters:
-            # A post with no number comes from the desk, so the message never reached its match.
+            # A post with no number comes from the router, so the message never reached its match.
             if letter.kind in ("refused", "fault") or not letter.seq:
                 self._wires.refusals.append(letter.text)
         self._wires.latest[self.address] = monotonic()

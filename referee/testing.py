@@ -12,7 +12,7 @@ from attrs import evolve
 
 from referee.api.posts import SECOND, Millis, Person
 from referee.format import history, snapshot
-from referee.format.codec import converter, digest, dumps, inline
+from referee.format.codec import as_text, converter, digest, dumps, inline
 from referee.format.journal import Entry, Head
 from referee.format.stored import Outgoing, StoredMatch
 from referee.match import judge, reader, voice
@@ -145,31 +145,21 @@ class _Trial:
         self._outcomes.append(_summary(outcome))
 
     def _from_storage(self) -> Match:
-        stored = snapshot.load_match(snapshot.dump_match(self.match), self._setups, self._pictures)
+        stored = snapshot.load_match(as_text(self.match), self._setups, self._pictures)
         return evolve(stored, past=self.match.past)
 
     @property
-    def record(self) -> StoredMatch:
-        match, state = self.match, snapshot.dump_match(self.match)
-        listed = snapshot.summarise(match)
-        return StoredMatch(
-            listed,
-            snapshot.FORMAT,
-            state,
-            match.clock,
-            0,
-            self._setups,
-            self._journal,
-            {},
-            self._pictures,
-        )
+    def stored(self) -> StoredMatch:
+        match, listed = self.match, snapshot.summarise(self.match)
+        rest: Any = self._setups, self._journal, {}, self._pictures
+        return StoredMatch(listed, snapshot.FORMAT, as_text(match), match.clock, 0, *rest)
 
     def check_afterwards(self) -> None:
         if not self.match.finished:
             self._tell("!abort")
         head = self.match.head
         self._tell("!reveal")
-        imported = snapshot.parse(snapshot.export(self.record).encode())
+        imported = snapshot.parse(snapshot.export(self.stored).encode())
         _require(
             [*_replayed(imported)] == self._outcomes,
             f"Replay: the journal led to another match. {PURITY}",
@@ -181,20 +171,20 @@ def _summary(outcome: Outcome) -> str:
     """All that can be seen of an outcome, and all that is kept."""
     match = outcome.match
     posts = [Outgoing(0, 0, post) for post in (*outcome.posts, voice.position(match))]
-    seen = [*map(snapshot.dump_post, posts), dumps(match.view(match.clock)), repr(match.timers)]
+    seen = [*map(as_text, posts), dumps(match.view(match.clock)), repr(match.timers)]
     headline = written(match, match.game.headline(match.state))
-    return digest(dumps([snapshot.dump_match(match), headline, *seen]))
+    return digest(dumps([as_text(match), headline, *seen]))
 
 
-def _replayed(record: StoredMatch) -> Iterator[str]:
-    return (_summary(judged.outcome) for judged in snapshot.steps(record))
+def _replayed(stored: StoredMatch) -> Iterator[str]:
+    return (_summary(judged.outcome) for judged in snapshot.steps(stored))
 
 
 def _check_elsewhere(
     name: str, rules: str | None, settings: Mapping[str, str], trials: list[_Trial]
 ) -> None:
     """After a restart a set has another order, and a global starts afresh."""
-    asked = dumps([name, rules, dict(settings), [snapshot.export(t.record) for t in trials]])
+    asked = dumps([name, rules, dict(settings), [snapshot.export(t.stored) for t in trials]])
     hashing = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     answer = subprocess.run(
         [sys.executable, "-c", "from referee.testing import _answer; _answer()"],
@@ -204,7 +194,7 @@ def _check_elsewhere(
         env={**os.environ, "PYTHONHASHSEED": hashing, "PYTHONPATH": os.pathsep.join(sys.path)},
     )
     _require(not answer.returncode, f"Replay: a new process failed.\n{answer.stderr}")
-    here = [[_content(trial.match.setup), *_replayed(trial.record)] for trial in trials]
+    here = [[_content(trial.match.setup), *_replayed(trial.stored)] for trial in trials]
     _require(
         json.loads(answer.stdout.splitlines()[-1]) == here,
         "Determinism: a new process came to another result. Does the order of a set matter?",
@@ -215,8 +205,8 @@ def _answer() -> None:
     name, rules, settings, exports = json.load(sys.stdin)
     records = (snapshot.parse(text.encode()) for text in exports)
     found = [
-        [_content(_set_up(name, rules, settings, seed)), *_replayed(record)]
-        for seed, record in enumerate(records)
+        [_content(_set_up(name, rules, settings, seed)), *_replayed(stored)]
+        for seed, stored in enumerate(records)
     ]
     print(f"\n{dumps(found)}")
 

@@ -8,8 +8,9 @@ from attrs import astuple, evolve
 
 from referee.api.posts import Millis
 from referee.errors import quoted
-from referee.format.codec import PICTURE
+from referee.format.codec import pictures_in
 from referee.format.journal import Entry
+from referee.format.snapshot import FORMAT
 from referee.format.stored import StoredMatch, Summary
 from referee.ports.scheduler import Stopwatch
 from referee.ports.store import Beat, Change, Matches, Progress, Receipt, StoreError
@@ -75,7 +76,7 @@ class SqlMatches(Matches):
         setups = db.execute(query, (match_id,)).fetchall()
         if any(crc != crc32(str(body).encode()) for _, crc, body in setups):
             raise self._database.damaged()
-        named = any(PICTURE in body for *_, body in setups)
+        named = any(pictures_in(body) for *_, body in setups)
         found = pictures.of_match(db, match_id) if named else {}
         if any(sha256(data).hexdigest() != digest for digest, data in found.items()):
             raise self._database.damaged()
@@ -175,15 +176,8 @@ class SqlMatches(Matches):
                     )
                 clock = max(clock, ours.clock) if last == stored.journal[-1] else clock
             _remove(db, [match_id])
-            progress = Progress(
-                stored.summary,
-                stored.format,
-                stored.state,
-                stored.journal,
-                stored.setups,
-                stored.outbox,
-                pictures=stored.pictures,
-            )
+            texts = stored.state, stored.journal, stored.setups, stored.outbox
+            progress = Progress(stored.summary, *texts, pictures=stored.pictures)
             change = Change(match_id, Stopwatch(clock), (), progress, stored.last_seen)
             _write_state(db, NOBODY, change)
             _append(db, [change])
@@ -211,7 +205,7 @@ def _write_state(db: Connection, owner: str, change: Change) -> StoreError | Non
     if progress := change.progress:
         state = progress.state
         columns += ", changed = ?, format = ?, crc = ?, state = ?"
-        values += progress.entries[-1].wall, progress.format, crc32(state.encode()), state
+        values += progress.entries[-1].wall, FORMAT, crc32(state.encode()), state
     if progress and progress.entries[0].number == 1:
         insert = "INSERT INTO states VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
         if db.execute(insert, (change.id, owner, *values)).rowcount:

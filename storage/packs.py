@@ -20,14 +20,13 @@ class SqlPacks(Packs):
         self._database = database
 
     def of(self, host: Host) -> Sequence[PackSummary]:
+        key = astuple(host)
         packs = f"SELECT name, game, length(data) FROM packs WHERE {_HOSTS} ORDER BY place DESC"
         sizes = f"SELECT label, length(data) FROM {_PICTURES} WHERE {_ONE_PACK} ORDER BY label"
         with self._database.transaction(Mode.READ) as db:
             return [
-                PackSummary(
-                    name, game, size, dict(db.execute(sizes, (*astuple(host), name)).fetchall())
-                )
-                for name, game, size in db.execute(packs, astuple(host)).fetchall()
+                PackSummary(name, game, size, dict(db.execute(sizes, (*key, name)).fetchall()))
+                for name, game, size in db.execute(packs, key).fetchall()
             ]
 
     def load(self, host: Host, name: str) -> Upload | None:

@@ -22,7 +22,6 @@ from psycopg.conninfo import conninfo_to_dict
 from referee.ports.store import Deposed, StoreError
 from storage import migrations
 from storage.database import Connection, Database, Mode
-from storage.store import SqlStore
 
 LEASE, RENEWAL = 5, 1
 """Seconds."""
@@ -35,11 +34,6 @@ _SESSION = f"""
     SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off'
 """
-
-
-class PostgresStore(SqlStore):
-    def __init__(self, url: str) -> None:
-        super().__init__(Postgres(url))
 
 
 @lru_cache(200)
@@ -110,7 +104,7 @@ class Postgres(Database):
         if version := self._version(db):
             owners = db.execute("SELECT owner FROM leases").fetchall()
             if migrations.is_due(self, version):
-                migrations.must_be_alone(self, db, (owner for (owner,) in owners))
+                migrations.begin_upgrade(self, db, (owner for (owner,) in owners))
         else:
             db.execute("CREATE SCHEMA IF NOT EXISTS referee")
             db.execute("CREATE TABLE leases (owner TEXT PRIMARY KEY, ends TIMESTAMPTZ NOT NULL)")

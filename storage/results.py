@@ -22,17 +22,10 @@ def write(db: Connection, results: Mapping[str, Result | None]) -> None:
     """None takes a result back, as when a match is reopened."""
     if results:
         db.executemany("DELETE FROM results WHERE match = ?", [(match,) for match in results])
-        db.executemany(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)",
-            [
-                (
-                    match,
-                    None if r.winner is None else int(r.winner),
-                    r.reason.value,
-                    *r.accounts,
-                    r.time,
-                )
-                for match, r in results.items()
-                if r
-            ],
-        )
+        rows = [(match, *_row(result)) for match, result in results.items() if result]
+        db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def _row(result: Result) -> tuple[object, ...]:
+    seat = None if result.winner is None else int(result.winner)
+    return seat, result.reason.value, *result.accounts, result.time

@@ -10,18 +10,12 @@ from referee.ports.store import StoreError
 from storage import migrations
 from storage.database import Connection, Database, Mode
 from storage.owners import Owners
-from storage.store import SqlStore
 
 log = logging.getLogger(__name__)
 
 APPLICATION_ID = int.from_bytes(b"REFE")
 CHECKED_UP_TO = 32 * 2**20
 """Every page of a file up to this size is checked on opening. A larger one is checked as read."""
-
-
-class SqliteStore(SqlStore):
-    def __init__(self, path: Path, *, create: bool = True) -> None:
-        super().__init__(Sqlite(path, create=create))
 
 
 class Sqlite(Database):
@@ -67,9 +61,9 @@ class Sqlite(Database):
         if not migrations.is_due(self, version):  # Another process came first.
             return
         if version:
-            migrations.must_be_alone(self, db, self._owners.listed())
+            migrations.begin_upgrade(self, db, self._owners.listed())
             self._copy_to(copy := self._path.with_name(f"{self._path.name}.format-{version}"))
-            log.warning("Upgrading %s. A copy of it as it was is at %s.", self.name, copy)
+            log.warning("A copy of the database as it was is at %s.", copy)
         migrations.migrate(self, db, version)
         db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         db.execute(f"PRAGMA user_version = {migrations.VERSION}")

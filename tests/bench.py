@@ -7,6 +7,7 @@ from attrs import evolve
 from referee.api.game import Files
 from referee.api.posts import Person
 from referee.format import snapshot
+from referee.format.codec import as_text
 from referee.format.stored import StoredMatch
 from referee.match import judge
 from referee.match.events import Opened, Said
@@ -90,7 +91,7 @@ class Bench:
         return StoredMatch(
             snapshot.summarise(self.match),
             snapshot.FORMAT,
-            snapshot.dump_match(self.match),
+            as_text(self.match),
             self.now,
             0,
             self.draft.setups,

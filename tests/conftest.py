@@ -3,7 +3,7 @@ from fnmatch import fnmatch
 import pytest
 from hypothesis import settings
 
-from storage.sqlite import SqliteStore
+from storage import open_store
 from tests.command import Referee
 from tests.packages import example_game, example_package, install, offer_games  # noqa: F401 (fixtures)
 from tests.postgres import cluster, postgres  # noqa: F401 (fixtures)
@@ -29,7 +29,7 @@ def anyio_backend(request):
 
 @pytest.fixture
 def store(tmp_path):
-    with SqliteStore(tmp_path / "matches.db") as opened:
+    with open_store(tmp_path / "matches.db") as opened:
         yield opened
 
 

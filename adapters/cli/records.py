@@ -14,9 +14,6 @@ from referee.match.model import check_id
 from referee.record import formats, proof, replay
 from storage import open_store
 
-_READINGS = "These messages were not read as they were typed, or as they would be today:"
-_WORDINGS = "Here the record's words are not this referee's. Compare the two. It would say:"
-
 
 def record(args: Namespace) -> None:
     with open_store(args.db, create=False) as store:
@@ -48,8 +45,14 @@ def verify(args: Namespace) -> None:
         said = "".join(plain(part) for part in parts if not isinstance(part, Picture | Table))
         typed = f"{scene.said.name}: {scene.said.text} → " if scene.said else ""
         print(harmless(f"  {clock_face(scene.at)} {shorten(typed + said, 160, placeholder=' …')}"))
-    for heading, notes in (_READINGS, audit.readings), (_WORDINGS, audit.wordings):
+    for heading, notes in {
+        "These were not read as they were typed, or as they would be today:": audit.readings,
+        "No hash covers these words of format 1. Today the referee would say:": audit.wordings,
+        "CHECK THESE. The record's numbers or verdicts → what the rules give:": audit.doubts,
+    }.items():
         if notes:
             print(heading)
             print(harmless("\n".join(f"  {' '.join(note.split())}" for note in notes)))
     print("Confirmed: the content is that of the fingerprint, and every ruling follows the rules.")
+    if audit.wordings or audit.doubts:
+        print("That does NOT cover the words listed above. Compare them with the room's history.")

@@ -15,10 +15,10 @@ from adapters.cli.tuning import tune
 from adapters.console.session import signalled
 from referee.chat.server import serving
 from referee.errors import RefereeError, first_of, place_of
+from referee.ports.backoff import BackOff
 from referee.ports.channels import ChatPlatform, Never, Trouble
 from referee.ports.scheduler import RealClock
 from referee.ports.store import Deposed, Served, Store, StoreError
-from referee.runtime.runner import until_mended
 from storage import open_store
 
 log = logging.getLogger(__name__)
@@ -108,7 +108,7 @@ async def _reopen(db: str | None) -> Store:
     await anyio.sleep(2 * GLANCE)  # so that a standby gets there first
     attempt = partial(anyio.to_thread.run_sync, open_store, db)
     failed = partial(log.warning, "%s")
-    return await until_mended().retry(RealClock(), attempt, (StoreError, Deposed), failed)
+    return await BackOff(longest=2000).retry(RealClock(), attempt, (StoreError, Deposed), failed)
 
 
 async def _connect(platform: ChatPlatform) -> None:

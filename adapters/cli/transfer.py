@@ -36,12 +36,12 @@ def export(args: Namespace) -> None:
 
 def import_match(args: Namespace) -> None:
     if str(args.snapshot) == "-":
-        record = snapshot.parse(sys.stdin.buffer.read(snapshot.LARGEST + 1))
+        stored = snapshot.parse(sys.stdin.buffer.read(snapshot.LARGEST + 1))
     else:
-        record = snapshot.parse(read_bytes(args.snapshot, snapshot.LARGEST))
+        stored = snapshot.parse(read_bytes(args.snapshot, snapshot.LARGEST))
     with open_store(args.db) as store:
-        store.matches.restore(record)
-        match = snapshot.load(record).match
+        store.matches.restore(stored)
+        match = snapshot.load(stored)
         print(harmless(f"Imported. To carry on here: {resume_command(match.id, args.db)}"))
         if match.venue.is_chat and not match.finished:
             _print_codes(store, match.id)

@@ -12,15 +12,8 @@ from discord.http import handle_message_parameters
 from adapters.discord import errors, incoming, marks, outgoing
 from adapters.discord.api import Api
 from referee.api.posts import Millis
-from referee.ports.channels import (
-    Channel,
-    Incoming,
-    Letter,
-    Limits,
-    Never,
-    PrivateChannel,
-    PublicChannel,
-)
+from referee.ports import channels
+from referee.ports.channels import Channel, Incoming, Letter, Limits, Never
 
 PAGE = 100
 LOOK_BACK = 1000
@@ -88,7 +81,7 @@ class Conversation(Channel):
             if len(page) < PAGE:
                 break
             after = int(page[0]["id"])
-        private = isinstance(self, PrivateChannel)
+        private = isinstance(self, channels.PrivateChannel)
         heard = (incoming.read(m, self._api.account, private=private) for m in messages)
         return [message for message in heard if message]
 
@@ -104,7 +97,7 @@ class Conversation(Channel):
             return await http.logs_from(channel, PAGE, before, after)
 
 
-class Room(Conversation, PublicChannel):
+class Room(Conversation, channels.PublicChannel):
     """A thread has an id of its own, and so is a room of its own."""
 
     async def check(self) -> None:
@@ -129,7 +122,7 @@ class Room(Conversation, PublicChannel):
             await http.get_channel(self.address)
 
 
-class Direct(Conversation, PrivateChannel):
+class Direct(Conversation, channels.PrivateChannel):
     _opened = ""
 
     async def check(self) -> None:

@@ -16,14 +16,8 @@ from adapters.discord.gateway import Gateway
 from adapters.reconnecting import stay_connected
 from referee.api.posts import SECOND
 from referee.errors import RefereeError
-from referee.ports.channels import (
-    ChatPlatform,
-    Listener,
-    Never,
-    PrivateChannel,
-    PublicChannel,
-    RemoteFile,
-)
+from referee.ports import channels
+from referee.ports.channels import ChatPlatform, Listener, Never, RemoteFile
 
 API_URL = "https://discord.com/api/v10"
 _HEARING = ApplicationFlags(gateway_message_content=True, gateway_message_content_limited=True)
@@ -55,10 +49,10 @@ class Discord(ChatPlatform):
         # Each remembers its conversation's id, as Discord blocks a bot that opens many.
         self._direct = lru_cache(1000)(lambda account: Direct(account, api))
 
-    def public(self, address: str) -> PublicChannel:
+    def public(self, address: str) -> channels.PublicChannel:
         return Room(address, self._api)
 
-    def private(self, account: str) -> PrivateChannel:
+    def private(self, account: str) -> channels.PrivateChannel:
         return self._direct(account)
 
     async def connect(self) -> str:

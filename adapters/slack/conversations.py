@@ -17,18 +17,9 @@ from adapters.slack.api import TRANSFER, Api
 from adapters.slack.errors import PRIVATE_CURES, room_cures, sorting
 from adapters.slack.incoming import Message, Reader, order_of
 from referee.api.posts import SECOND, Millis
+from referee.ports import channels
 from referee.ports.backoff import BackOff
-from referee.ports.channels import (
-    Attachment,
-    Channel,
-    Incoming,
-    Letter,
-    Limits,
-    PrivateChannel,
-    PublicChannel,
-    Trouble,
-    Unknown,
-)
+from referee.ports.channels import Attachment, Incoming, Letter, Limits, Trouble, Unknown
 from referee.ports.scheduler import RealClock
 
 SHARE_PATIENCE = 20
@@ -41,7 +32,7 @@ _EVENT_TYPE = "referee_post"
 _BETWEEN_KEYS = "+"
 
 
-class Conversation(Channel):
+class Conversation(channels.Channel):
     limits = Limits(longest=3000, caption=3000, spacing=SECOND)
     _cures: Mapping[str, str]
 
@@ -88,7 +79,7 @@ class Conversation(Channel):
     async def history(self, since: Millis) -> Sequence[Incoming]:
         pages = self._pages(oldest=f"{since // SECOND}.{since % SECOND:03}000", inclusive=True)
         newest_first = [message async for page in pages for message in page]
-        private = isinstance(self, PrivateChannel)
+        private = isinstance(self, channels.PrivateChannel)
         return await self._reader.read(reversed(newest_first), self.address, private=private)
 
     async def _id(self) -> str:
@@ -138,7 +129,7 @@ class Conversation(Channel):
         raise Unknown("Slack took a file and has not shown it.")
 
 
-class Room(Conversation, PublicChannel):
+class Room(Conversation, channels.PublicChannel):
     def __init__(self, address: str, api: Api, reader: Reader) -> None:
         super().__init__(address, api, reader)
         self._cures = room_cures(api.name)
@@ -152,7 +143,7 @@ class Room(Conversation, PublicChannel):
         await self.check()
 
 
-class Direct(Conversation, PrivateChannel):
+class Direct(Conversation, channels.PrivateChannel):
     _cures = PRIVATE_CURES
     _opened = ""
 

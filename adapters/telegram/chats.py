@@ -5,15 +5,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from telegram import (
-    Chat,
-    ChatMember,
-    ChatMemberAdministrator,
-    ChatMemberRestricted,
-    LinkPreviewOptions,
-    Message,
-    User,
-)
+import telegram
+from telegram import Chat, ChatMember, LinkPreviewOptions, Message, User
 from telegram.constants import ChatAction, FloodLimit, MessageLimit
 from telegram.error import BadRequest
 
@@ -21,15 +14,8 @@ from adapters.telegram.client import Client
 from adapters.telegram.errors import Migrated, sorting
 from adapters.telegram.outgoing import render
 from referee.api.posts import SECOND
-from referee.ports.channels import (
-    Attachment,
-    Channel,
-    Letter,
-    Limits,
-    Never,
-    PrivateChannel,
-    PublicChannel,
-)
+from referee.ports import channels
+from referee.ports.channels import Attachment, Channel, Letter, Limits, Never
 
 T = TypeVar("T")
 
@@ -116,7 +102,7 @@ class _Chat(Channel):
     def _cure(self, reason: str, me: User) -> str | None: ...
 
 
-class PrivateChat(_Chat, PrivateChannel):
+class PrivateChat(_Chat, channels.PrivateChannel):
     limits = Limits(MessageLimit.MAX_TEXT_LENGTH, MessageLimit.CAPTION_LENGTH, SECOND)
 
     async def check(self) -> None:
@@ -130,7 +116,7 @@ class PrivateChat(_Chat, PrivateChannel):
         return f"They must open t.me/{me.username} and press Start."
 
 
-class Room(_Chat, PublicChannel):
+class Room(_Chat, channels.PublicChannel):
     limits = Limits(
         MessageLimit.MAX_TEXT_LENGTH,
         MessageLimit.CAPTION_LENGTH,
@@ -141,16 +127,16 @@ class Room(_Chat, PublicChannel):
     async def check(self) -> None:
         member = await self._membership()
         chat = await self._call(lambda me: self._bot.get_chat(self._chat))
-        if isinstance(member, ChatMemberAdministrator):
+        if isinstance(member, telegram.ChatMemberAdministrator):
             if chat.type == Chat.CHANNEL and not member.can_post_messages:
                 raise Never(_READER)
             return
-        rights = member if isinstance(member, ChatMemberRestricted) else chat.permissions
+        rights = member if isinstance(member, telegram.ChatMemberRestricted) else chat.permissions
         if not (rights and rights.can_send_messages and rights.can_send_photos):
             raise Never(_MUTED)
 
     async def check_hearing(self) -> None:
-        if isinstance(await self._membership(), ChatMemberAdministrator):
+        if isinstance(await self._membership(), telegram.ChatMemberAdministrator):
             return
         if not (await self._client.me(fresh=True)).can_read_all_group_messages:
             raise Never(_DEAF)

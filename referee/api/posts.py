@@ -121,15 +121,18 @@ def plain(part: Shown) -> str:
 
 def flatten(text: Text) -> tuple[Part, ...]:
     parts: list[Part] = []
-    _gather((text,), parts)
+    _gather(text if type(text) is tuple else (text,), parts)
     return tuple(parts)
 
 
 def _gather(pieces: Iterable[Text], parts: list[Part]) -> None:
     for piece in pieces:
-        if type(piece) is tuple or not isinstance(piece, Part):
+        if type(piece) is str:
+            if piece:
+                parts.append(piece)
+        elif type(piece) is tuple or not isinstance(piece, Part):
             _gather(piece, parts)
-        elif type(piece) is not str or piece:
+        else:
             parts.append(piece)
 
 

@@ -10,10 +10,11 @@ from attrs import Factory, define, evolve
 
 from referee.api.posts import Millis
 from referee.format.codec import converter
+from referee.ports.backoff import BackOff
 from referee.ports.channels import ChatPlatform, Incoming
 from referee.ports.store import Receipt, StoreError
 from referee.runtime.live import Stamp
-from referee.runtime.runner import Runner, until_mended
+from referee.runtime.runner import HEARTBEAT, Runner
 
 log = logging.getLogger(__name__)
 
@@ -90,12 +91,10 @@ class Inbox:
 
     async def _store(self, batch: list[Waiting]) -> None:
         bodies = {waiting.receipt: converter.dumps(waiting.message) for waiting in batch}
-
-        def store() -> Awaitable[Collection[Receipt]]:
-            return self._runner.on_disk(self._runner.store.inbox.receive, bodies)
-
+        runner = self._runner
+        store = partial(runner.on_disk, lambda: runner.store.inbox.receive(bodies))
         failed = partial(log.error, "messages wait until this is mended: %s")
-        new = {*await until_mended().retry(self._runner.clock, store, (StoreError,), failed)}
+        new = {*await BackOff(longest=HEARTBEAT).retry(runner.clock, store, (StoreError,), failed)}
         del self._unstored[: len(batch)]
         for waiting in batch:
             if waiting.receipt in new:

@@ -77,10 +77,7 @@ def mentioned(message: Incoming, by_handle: Lookup) -> tuple[Person | Vacancy, .
 
 
 def terms(
-    argument: str,
-    message: Incoming,
-    by_handle: Lookup,
-    seated: Players | None = None,
+    argument: str, message: Incoming, by_handle: Lookup, seated: Players | None = None
 ) -> Terms:
     who = partial(_who, message=message, by_handle=by_handle)
     words = _words(argument)

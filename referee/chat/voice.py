@@ -46,17 +46,9 @@ WHICH_SERIES = (
     ", with an odd number up to 15.",
 )
 SERIES_GOES_ON = "a series is under way here. Its host or players can say ", Code("!next"), "."
-WHICH_SETTING = (
-    "write it as ",
-    Code("!set key=value"),
-    ". The game's page in the manual lists them.",
-)
+WHICH_SETTING = "write it as ", Code("!set key=value"), ". The game's manual lists the settings."
 RECORD = "here is the match as the room saw it. Open it in a browser."
-REVEALED_RECORD = (
-    "here is the match as a page to read, and as a proof for ",
-    Code("referee verify"),
-    ".",
-)
+REVEALED_RECORD = "here is the match as a page, and as a proof for ", Code("referee verify"), "."
 FAULT = "I hit an error of my own, and that had no effect. The log says where."
 
 

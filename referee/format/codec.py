@@ -4,6 +4,7 @@ In a union, an attrs class is tagged with its name, so renaming one changes the 
 """
 
 import json
+import re
 from base64 import b85decode, b85encode
 from collections.abc import Callable, Mapping
 from fractions import Fraction
@@ -53,6 +54,13 @@ def _tagging(union: Any) -> Callable[[Any], Any]:
     return lambda value: value if type(value) is str else _writer(value.__class__)(value)
 
 
+@converter.register_unstructure_hook_factory(lambda kind: get_args(kind)[1:] == (...,))
+def _listing(kind: Any) -> Callable[[Any], Any]:
+    """Every move writes some twenty tuples, most of them empty, and cattrs's own way is slower."""
+    hook = converter.get_unstructure_hook(get_args(kind)[0], cache_result=False)
+    return lambda values: [*map(hook, values)]
+
+
 @cache
 def _writer(kind: type) -> Callable[[Any], Any]:
     hook, tag = converter.get_unstructure_hook(kind), kind.__name__
@@ -80,6 +88,10 @@ def dumps(data: Any) -> str:
     return _ENCODER.encode(data)
 
 
+def as_text(value: Any, kind: Any = None) -> str:
+    return dumps(converter.unstructure(value, kind))
+
+
 def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
@@ -101,6 +113,6 @@ def with_pictures(data: Any, pictures: Mapping[str, bytes]) -> Any:
     return json.loads(dumps(data), object_hook=resolve) if pictures else data
 
 
-def pictures_in(text: str, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Those that this JSON names."""
-    return {name: data for name, data in pictures.items() if f'{{"{PICTURE}":"{name}"}}' in text}
+def pictures_in(text: str) -> set[str]:
+    """The digests that this JSON names."""
+    return {*re.findall(r'\{"\$picture":"(\w+)"', text)}

@@ -13,7 +13,7 @@ from typing import Any
 from referee.api.game import Refusal
 from referee.format import codec
 from referee.match import seating
-from referee.match.events import Event, Expired, Opened, Said, Warned
+from referee.match.events import Computed, Event, Expired, Opened, Said, Warned
 from referee.match.model import Match
 from referee.match.readings import Call, Move, Reading, Talk, TooLong, UnknownCall
 
@@ -28,10 +28,12 @@ _OF_GAME = {
     "mystery-sign": ("score", "time", "skip", "result", "repick"),
     "biggest-brain": ("spot", "time"),
 }
-_ENDINGS = {
-    "resign": "resignation",
-    **dict.fromkeys(("winner", "agree", "score", "spot"), "ruling"),
+_STATE_KEYS = {
+    "mystery-sign": ("round", "phase", "asked", "clues", "hints", "scores"),
+    "biggest-brain": ("board", "claimed", "released", "waiting", "items"),
 }
+_RULINGS = ("winner", "agree", "score", "spot")
+"""Those that could end a match."""
 
 
 def read(match: Match, said: Said) -> Reading:
@@ -58,17 +60,25 @@ def _call(text: str) -> Call | None:
 
 
 def _knows(match: Match, name: str) -> bool:
-    if (name in _CHAT_ONLY and not match.venue.is_chat) or (
-        name in _NOT_IN_PRACTICE and match.computer
-    ):
-        return False
-    return name in _COMMANDS or name in _OF_GAME.get(match.game.name, ())
+    here = name not in _CHAT_ONLY or match.venue.is_chat
+    fits = name not in _NOT_IN_PRACTICE or not match.computer
+    return here and fits and (name in _COMMANDS or name in _OF_GAME.get(match.game.name, ()))
 
 
 def always_posted(match: Match, event: Event) -> bool:
     """Whether the room was sure to hear of this, so that a record must have a step for it."""
     bundled = match.game.name in _OF_GAME
+    if isinstance(event, Computed):
+        return bool(event.text)
     return isinstance(event, Opened | Warned) or (bundled and isinstance(event, Expired))
+
+
+def state_keys(match: Match) -> tuple[str, ...]:
+    """Those of the public state. Of a game from another package, only today's are known."""
+    own = _STATE_KEYS.get(match.game.name) or match.game.view(
+        match.state, match.names, running=False
+    )
+    return "status", "winner", "clock", *own
 
 
 # To format 2. This needs no game, since one from another package may not be installed.
@@ -83,8 +93,10 @@ def upgrade_state(state: dict[str, Any], entry: Callable[[str], tuple[int, str]]
     call = _call(ending["text"]) if ending["type"] == "Said" else None
     if status["winner"] is None:
         status["reason"] = "abandoned" if ending["type"] == "Superseded" else "aborted"
+    elif call and call.name in ("resign", *_RULINGS):
+        status["reason"] = "ruling" if call.name in _RULINGS else "resignation"
     else:
-        status["reason"] = _ENDINGS.get(call.name, "play") if call else "play"
+        status["reason"] = "play"
 
 
 def upgrade_setup(setup: dict[str, Any], pictures: dict[str, bytes]) -> None:

@@ -15,7 +15,7 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from referee.api.posts import Millis
 from referee.errors import RefereeError
 from referee.format import format_1
-from referee.format.codec import converter, dumps
+from referee.format.codec import as_text, converter
 from referee.format.journal import Entry, Head
 from referee.format.kept import Kept, with_head
 from referee.match import judge
@@ -57,9 +57,8 @@ def enter(
     head: Head, before: Match, event: Event, outcome: Outcome, wall: Millis
 ) -> tuple[Entry, Outcome]:
     """The entry for an event that has just been judged, and the outcome with its hash in place."""
-    match, kept = outcome.match, dumps(converter.unstructure(Kept.of(before, outcome)))
-    happened = dumps(converter.unstructure(event, Event))
-    entry = head.extend(match.clock, wall, happened, match.behaviour, kept)
+    match, kept = outcome.match, as_text(Kept.of(before, outcome))
+    entry = head.extend(match.clock, wall, as_text(event, Event), match.behaviour, kept)
     return entry, _stamped(outcome, entry)
 
 

@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 from attrs import Factory, evolve, frozen
 from cattrs.gen import make_dict_unstructure_fn
 
-from referee.api.posts import Code, Post, Role, Seat, Shown
+from referee.api.posts import Code, Post, Role, Seat, Shown, flatten
 from referee.format.codec import converter
 from referee.match import voice
 from referee.match.model import Finished, Match, Outcome, Reason
@@ -32,6 +32,8 @@ class Kept:
     """The winner and the reason, if this ended the match."""
     secrets: dict[str, tuple[Shown, ...]] = Factory(dict)
     """How a reveal will word each secret that came into play or was corrected, by its seal."""
+    state_keys: tuple[str, ...] = ()
+    """In the first entry: those of the public state, which a later release may add to."""
 
     @classmethod
     def of(cls, before: Match, outcome: Outcome) -> Self:
@@ -48,10 +50,11 @@ class Kept:
             if isinstance(status, Finished) and not before.finished
             else None,
             {
-                seals[place]: filled_in(match, match.game.disclose(place))
+                seals[place]: filled_in(match, flatten(match.game.disclose(place)))
                 for place in match.used
                 if seals[place] not in old
             },
+            () if before.head else tuple(match.view(0)),
         )
 
 

@@ -6,12 +6,12 @@ Whatever is read here is untrusted. Any failure to make sense of it becomes a `R
 import json
 from base64 import b64decode, b64encode
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 
-from attrs import evolve, frozen
+from attrs import evolve
 from cattrs.gen import make_dict_unstructure_fn, override
 
 from referee.api.posts import Person
@@ -22,8 +22,8 @@ from referee.format.history import Judged
 from referee.format.journal import Entry
 from referee.format.stored import Outgoing, Result, StoredMatch, Summary
 from referee.match import judge, voice
-from referee.match.model import Finished, Match
-from referee.match.setup import Setup, is_sound
+from referee.match.model import Finished, Match, check_id
+from referee.match.setup import Setup, seals_of
 
 FORMAT = 2
 MIGRATIONS = {2: format_1.upgrade_snapshot}
@@ -35,22 +35,12 @@ converter.register_unstructure_hook(
 )
 
 
-def dump_match(match: Match) -> str:
-    return dumps(converter.unstructure(match))
-
-
-def dump_post(outgoing: Outgoing) -> str:
-    return dumps(converter.unstructure(outgoing))
-
-
-def dump_pictures(pictures: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: b64encode(pictures[name]).decode() for name in sorted(pictures)}
+def dump_pictures(pictures: Mapping[str, bytes], names: Iterable[str]) -> dict[str, str]:
+    return {name: b64encode(pictures[name]).decode() for name in sorted(names)}
 
 
 def load_pictures(texts: Mapping[str, str]) -> dict[str, bytes]:
-    pictures = {sha256(data).hexdigest(): data for data in map(b64decode, texts.values())}
-    _expect(dump_pictures(pictures) == texts)
-    return pictures
+    return {sha256(data).hexdigest(): data for data in map(b64decode, texts.values())}
 
 
 def summarise(match: Match) -> Summary:
@@ -68,28 +58,26 @@ def summarise(match: Match) -> Summary:
 def load_match(state: str, setups: Mapping[str, str], pictures: Mapping[str, bytes]) -> Match:
     data = history.with_setup(state, lambda name: Setup.load(setups[name], pictures))
     history.must_be_known(data.get("behaviour", 1))
-    match = converter.structure(data, Match)
+    check_id((match := converter.structure(data, Match)).id)
     return evolve(match, state=converter.structure(match.state, match.game.state_type))
 
 
-@frozen
-class Loaded:
-    match: Match
-    outbox: tuple[Outgoing, ...]
-
-
-def load(stored: StoredMatch, source: str = "The stored match") -> Loaded:
+def load(stored: StoredMatch, source: str = "The stored match") -> Match:
     with reading(source):
         _check_format(stored.format, source)
         match = load_match(stored.state, stored.setups, stored.pictures)
         judge.next_alarm(match), match.mind
-        posts = (converter.loads(text, Outgoing) for _, text in sorted(stored.outbox.items()))
-        return Loaded(match, tuple(posts))
+        return match
+
+
+def outbox(stored: StoredMatch, source: str = "The stored match") -> tuple[Outgoing, ...]:
+    with reading(source):
+        return tuple(converter.loads(text, Outgoing) for _, text in sorted(stored.outbox.items()))
 
 
 def check(stored: StoredMatch, source: str = "The stored match") -> Match:
     """Load a whole match, and make sure that it is sound."""
-    match, pictures = load(stored, source).match, stored.pictures
+    match, pictures = load(stored, source), stored.pictures
     with reading(source):
         last = stored.journal[-1]
         _expect(journal.first_break(stored.journal) is None)
@@ -97,10 +85,10 @@ def check(stored: StoredMatch, source: str = "The stored match") -> Match:
         ended = match.status.time if isinstance(match.status, Finished) else 0
         _expect(all(0 <= at < 2**47 for at in (stored.last_seen, last.wall, ended)))
         _expect(match.id == stored.summary.id and 0 <= match.posted < 2**53)
-        _expect(all(0 < seq <= match.posted for seq in stored.outbox))
+        _expect(all(0 < post.seq <= match.posted for post in outbox(stored, source)))
         for name, text in stored.setups.items():
-            _expect(Setup.load(text, pictures).digest == name)
-            _expect(is_sound(json.loads(text), pictures))
+            _expect((setup := Setup.load(text, pictures)).digest == name)
+            _expect(seals_of(json.loads(text), pictures) == setup.seals)
         # A state that the game cannot show is no position at all.
         voice.position(match), match.view(match.clock)
     return match
@@ -126,7 +114,7 @@ def export(stored: StoredMatch) -> str:
         "setups": [json.loads(text) for text in stored.setups.values()],
         "journal": [entry.as_data() for entry in stored.journal],
         "outbox": [json.loads(text) for text in stored.outbox.values()],
-        "pictures": dump_pictures(stored.pictures),
+        "pictures": dump_pictures(stored.pictures, stored.pictures),
     }
     return json.dumps({**document, "checksum": digest(dumps(document))}, indent=1)
 

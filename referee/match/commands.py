@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.api.game import Game, Illegal, Refusal, Unreadable
+from referee.api.game import Game, HostCommand, Illegal, Refusal, Unreadable
 from referee.api.posts import Code, Person, Seat, Text
 from referee.match import questions, ruling_voice, rulings, steering, voice
 from referee.match.command import Command, Trait, Where, Who
@@ -49,18 +49,11 @@ def table(game: type[Game[Any, Any]]) -> Mapping[str, Command]:
 
 @cache
 def of_game(game: type[Game[Any, Any]]) -> dict[str, Command]:
-    return _by_name(
-        *(
-            Command(
-                own.example,
-                Who.HOST,
-                own.summary,
-                rulings.tell_game,
-                traits=(*_RULING, *[Trait.CONFIDENTIAL] * own.private),
-            )
-            for own in game.host_commands
-        )
-    )
+    def row(own: HostCommand) -> Command:
+        traits = (*_RULING, Trait.CONFIDENTIAL) if own.private else _RULING
+        return Command(own.example, Who.HOST, own.summary, rulings.tell_game, traits=traits)
+
+    return _by_name(*map(row, game.host_commands))
 
 
 def offered(match: Match, name: str) -> Command | None:
@@ -133,7 +126,7 @@ COMMANDS = _by_name(
     Command("!claim CODE", Who.ANYONE, "Brings a match that is moving to this room",
             errand="codes:claim", where=Where.CHAT, traits=[Trait.NO_MATCH, Trait.TAKES_CODE]),
     Command("!hello", Who.ANYONE, "Shows that the referee can reach you",
-            errand="people:hello", where=Where.PRIVATE, traits=[Trait.NO_MATCH]),
+            errand="starting:hello", where=Where.PRIVATE, traits=[Trait.NO_MATCH]),
 
     Command("!ready", Who.PLAYER, "From both, ends a break, or a pause that the host did not call",
             steering.ready, "starting:ready"),
@@ -160,9 +153,9 @@ COMMANDS = _by_name(
     Command("!undo", Who.HOST, "Takes back the last move or ruling, even after the finish",
             rulings.undo, traits=[*_RULING, Trait.AFTER_FINISH, Trait.RECALLS]),
     Command("!sub @Bob @Cat", Who.HOST, "Gives a player's seat to someone else",
-            rulings.sub, "people:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
+            rulings.sub, "opening:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
     Command("!cohost @Cat", Who.HOST, "Adds a host",
-            rulings.cohost, "people:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
+            rulings.cohost, "opening:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
     Command("!winner @Ann", Who.HOST, "Ends the match. With draw for a name, it is a draw",
             rulings.winner, traits=_RULING),
     Command("!abort", Who.HOST, "Calls the match off",

@@ -3,18 +3,8 @@
 from attrs import evolve
 
 from referee.api.posts import Post, Role, Seat, Text
-from referee.match import voice
-from referee.match.model import (
-    Act,
-    Cause,
-    Finished,
-    Match,
-    Moment,
-    Outcome,
-    Paused,
-    Reason,
-    Running,
-)
+from referee.match import model, voice
+from referee.match.model import Act, Cause, Finished, Match, Outcome, Paused, Reason, Running
 
 
 def take(match: Match, act: Act, what: Text = (), reason: Reason = Reason.PLAY) -> Outcome:
@@ -33,10 +23,10 @@ def take(match: Match, act: Act, what: Text = (), reason: Reason = Reason.PLAY) 
     else:
         outcome = Outcome(match)
     # What a game tells the host is secret, and a host who plays is shown no secrets.
-    host = match.neutral_host
-    if host and any(post.to is Role.HOST for post in step.posts):
-        outcome = evolve(outcome, match=outcome.match.informing(host))
-    return outcome.after(*(post for post in step.posts if host or post.to is not Role.HOST))
+    others = [post for post in step.posts if post.to is not Role.HOST]
+    if len(others) < len(step.posts) and (host := match.neutral_host):
+        return outcome.match.informing(host).saying(*step.posts, *outcome.posts)
+    return outcome.after(*others)
 
 
 def _remember(
@@ -45,7 +35,7 @@ def _remember(
     """Note the position before it changes. A proposal was about that position, so it lapses."""
     if match.past is None:
         return evolve(match, proposal=None) if match.proposal else match
-    moment = Moment(match.state, match.now, what, posts, act)
+    moment = model.Moment(match.state, match.now, what, posts, act)
     return evolve(match, past=(*match.past, moment), proposal=None)
 
 

@@ -6,55 +6,21 @@ from typing import assert_never
 from attrs import evolve
 
 from referee.api.posts import SECOND, Millis, Role
-from referee.match import flow, messages, practice, seating, voice
-from referee.match.events import (
-    Computed,
-    Engaged,
-    Event,
-    Expired,
-    Faulted,
-    Opened,
-    Recovered,
-    Redeemed,
-    Rehoused,
-    Released,
-    Said,
-    Superseded,
-    Undeliverable,
-    Warned,
-)
-from referee.match.model import (
-    LATEST,
-    NOWHERE,
-    Cause,
-    Finished,
-    Match,
-    Outcome,
-    Paused,
-    Ready,
-    Reason,
-)
+from referee.match import events, flow, messages, model, practice, seating, voice
+from referee.match.events import Event
+from referee.match.model import Cause, Finished, Match, Outcome, Paused, Ready, Reason
 
 LONGEST_OUTAGE: Millis = 60 * SECOND
 """After a longer one, the players may have left."""
 
 
-def blank(opened: Opened) -> Match:
+def blank(first: events.Opened) -> Match:
     """The match to which its first event happens."""
-    state = opened.setup.game.opening()
-    return Match(
-        opened.id,
-        opened.setup,
-        opened.venue,
-        opened.host,
-        opened.players,
-        state,
-        opened.series,
-        cohosts=opened.cohosts,
-    )
+    given = first.id, first.setup, first.venue, first.host, first.players
+    return Match(*given, first.setup.game.opening(), first.series, cohosts=first.cohosts)
 
 
-def judge(match: Match, event: Event, at: Millis, behaviour: int = LATEST) -> Outcome:
+def judge(match: Match, event: Event, at: Millis, behaviour: int = model.LATEST) -> Outcome:
     """`at` is a match time, no earlier than `match.clock` and no later than the next alarm.
 
     A message must have been read already.
@@ -72,46 +38,46 @@ def next_alarm(match: Match) -> tuple[Millis, Event] | None:
 
 def _alarms(match: Match) -> Iterator[tuple[Millis, Event]]:
     for timer in match.timers:
-        yield max(timer.due, match.clock), Expired(timer.name)
+        yield max(timer.due, match.clock), events.Expired(timer.name)
         if timer.warning and timer.ends - timer.warning > match.clock:
-            yield timer.ends - timer.warning, Warned(timer.name)
+            yield timer.ends - timer.warning, events.Warned(timer.name)
 
 
 def _rule(match: Match, event: Event) -> Outcome:
     match event:
-        case Opened():
+        case events.Opened():
             gathering = match.venue.is_chat and not match.computer
             waits = gathering or match.game.lost_at_start(match.state)
             outcome = match.saying(voice.position(match)) if waits else flow.start(match)
             return outcome.after(voice.welcome(match))
-        case Said():
+        case events.Said():
             return messages.hear(match, event)
-        case Computed(text):
+        case events.Computed(text):
             return practice.move(match, text)
-        case Engaged():
+        case events.Engaged():
             return flow.pause(match, Cause.ENGAGED) if match.running else Outcome(match)
-        case Expired(name):
+        case events.Expired(name):
             return flow.take(match, lambda game: game.expire(match.state, name, match.now))
-        case Warned(name):
+        case events.Warned(name):
             return match.saying(*(voice.warning(t) for t in match.timers if t.name == name))
-        case Recovered(away):
+        case events.Recovered(away):
             if match.running and away > LONGEST_OUTAGE:
                 match = evolve(match, status=Paused(Cause.OUTAGE))
             return match.saying(voice.position(match, "The referee is back."))
-        case Undeliverable(to, cure):
+        case events.Undeliverable(to, cure):
             if match.status == Paused(Cause.UNREACHABLE) and to is Role.PUBLIC:
                 return Outcome(match)
             outcome = flow.pause(match, Cause.UNREACHABLE) if match.running else Outcome(match)
             return outcome.after(voice.undeliverable(to, cure))
-        case Redeemed():
+        case events.Redeemed():
             return seating.redeem(match, event)
-        case Released(vouchers):
-            return seating.offer(match, vouchers).saying(venue=NOWHERE)
-        case Rehoused():
+        case events.Released(vouchers):
+            return seating.offer(match, vouchers).saying(venue=model.NOWHERE)
+        case events.Rehoused():
             return seating.rehouse(match, event)
-        case Superseded():
+        case events.Superseded():
             return match.saying(status=Finished(None, Reason.ABANDONED), vouchers=())
-        case Faulted():
+        case events.Faulted():
             if isinstance(match.status, Ready | Finished):
                 return match.saying(voice.FAULT)
             return flow.pause(match, Cause.FAULT).after(voice.FAULT)

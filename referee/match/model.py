@@ -89,6 +89,7 @@ class Heard:
     name: str
     text: str
     reading: str
+    """In words."""
 
 
 @frozen
@@ -219,7 +220,7 @@ def check_id(text: str) -> str:
 
 @frozen
 class Match:
-    id: str = field(converter=check_id)
+    id: str
     setup: Setup
     venue: Venue
     host: Person

@@ -1,5 +1,7 @@
 """Fills a match's people into what is said."""
 
+from collections.abc import Iterable
+
 from referee.api.posts import Mention, Part, Person, Seat, Shown, Text, flatten, plain
 from referee.match.model import Match
 
@@ -16,9 +18,9 @@ def _shown(match: Match | None, part: Part) -> Shown:
     return person if isinstance(person, Person) else person.name
 
 
-def filled_in(match: Match | None, text: Text) -> tuple[Shown, ...]:
-    return tuple([part if type(part) is str else _shown(match, part) for part in flatten(text)])
+def filled_in(match: Match | None, parts: Iterable[Part]) -> tuple[Shown, ...]:
+    return tuple([part if type(part) is str else _shown(match, part) for part in parts])
 
 
 def written(match: Match, text: Text) -> str:
-    return "".join(map(plain, filled_in(match, text)))
+    return "".join(map(plain, filled_in(match, flatten(text))))

@@ -50,12 +50,8 @@ def undone(what: Text, since: Sequence[Post]) -> Post:
 
     known = [text for post in since if post.kind != "closed" and (text := seen(post))]
     already = lines("The players have already seen:", _listed(known)) if known else ()
-    return Post(
-        "ruling",
-        lines(
-            (Bold("Undo."), " The host takes back ", what, "."), already or "Nothing came of it."
-        ),
-    )
+    news = Bold("Undo."), " The host takes back ", what, "."
+    return Post("ruling", lines(news, already or "Nothing came of it."))
 
 
 def proposed(seat: Seat, command: str) -> Post:
@@ -93,12 +89,8 @@ def affected(
 ) -> Post:
     def line(moment: Moment, was: Post, would: Post | None) -> Text:
         instead = _gist(would) if would else "nothing"
-        return (
-            f"At {clock_face(moment.now)} I said: ",
-            _gist(was),
-            "\n   Now I would say: ",
-            instead,
-        )
+        said = f"At {clock_face(moment.now)} I said: ", _gist(was)
+        return said, "\n   Now I would say: ", instead
 
     changes = [c for c in changes if not c[2] or _gist(c[1]) != _gist(c[2])]
     if changes:

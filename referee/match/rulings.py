@@ -12,19 +12,9 @@ from referee.api import settings
 from referee.api.game import Game, Illegal, Refusal, Unreadable
 from referee.api.posts import Code, Person, Post, Seat, Text, replaced
 from referee.errors import RefereeError, quoted
-from referee.match import flow, ruling_voice, seating, voice
+from referee.match import flow, model, ruling_voice, seating, voice
 from referee.match.events import Said
-from referee.match.model import (
-    Behaviour,
-    Cause,
-    Match,
-    Moment,
-    Outcome,
-    Paused,
-    Ready,
-    Reason,
-    Vacancy,
-)
+from referee.match.model import Cause, Match, Moment, Outcome, Paused, Ready, Reason, Vacancy
 from referee.match.readings import Call
 
 CHALLENGES = 2
@@ -32,11 +22,12 @@ MOST_COHOSTS = 5
 
 
 def winner(match: Match, said: Said, call: Call) -> Outcome:
-    """A player who is called Draw keeps the name, and there is still the other word."""
-    words = {"draw", "tie"} - {name.casefold() for name in match.names}
-    if call.argument.casefold() in words and match.behaviour >= Behaviour.DRAWS:
+    """A player who is called Draw keeps the name, so there is one more word than players."""
+    words = [w for w in ("draw", "tie", "nobody") if w not in map(str.casefold, match.names)]
+    if call.argument.casefold() in words and match.behaviour >= model.Behaviour.DRAWS:
+        seating.must_be_seated(match)
         return flow.end(match, None, Reason.RULING, ruling_voice.RULED, "the ruling of a draw")
-    seat = _player(match, call.argument, "!winner {}", (", or say ", Code("!winner draw")))
+    seat = _player(match, call.argument, "!winner {}", (", or ", Code(f"!winner {words[0]}")))
     what = "the ruling that ", seat, " wins"
     return flow.end(match, seat, Reason.RULING, ruling_voice.RULED, what)
 
@@ -50,12 +41,9 @@ def tell_game(match: Match, said: Said, call: Call) -> Outcome:
     """`!score`, `!spot`, `!time`, `!skip` and whatever else the game takes from its host."""
     if isinstance(match.status, Ready):
         raise Illegal(voice.NOT_STARTED)
-    return flow.take(
-        match,
-        lambda game: game.host_says(match.state, call.name, call.argument, match.names, match.now),
-        ("the ruling ", Code(str(call)[:80])),
-        Reason.RULING,
-    )
+    heard = match.state, call.name, call.argument, match.names, match.now
+    what = "the ruling ", Code(str(call)[:80])
+    return flow.take(match, lambda game: game.host_says(*heard), what, Reason.RULING)
 
 
 def undo(match: Match, said: Said, call: Call) -> Outcome:

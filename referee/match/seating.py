@@ -7,24 +7,11 @@ from attrs import evolve
 from referee.api.computer import Computer
 from referee.api.game import Illegal
 from referee.api.posts import SECOND, Code, Millis, Person, Role, Seat, replaced
-from referee.match import voice
+from referee.match import model, voice
 from referee.match.events import Redeemed, Rehoused
-from referee.match.model import (
-    ALPHABET,
-    Cause,
-    Match,
-    Newcomer,
-    Outcome,
-    Paused,
-    Players,
-    Running,
-    Vacancy,
-    Venue,
-    Voucher,
-    new_id,
-)
+from referee.match.model import Cause, Match, Outcome, Paused, Players, Vacancy, Venue, Voucher
 
-CODE = re.compile("-".join([f"[{ALPHABET}]{{4}}"] * 3), re.IGNORECASE)
+CODE = re.compile("-".join([f"[{model.ALPHABET}]{{4}}"] * 3), re.IGNORECASE)
 CODE_LIFE: Millis = 30 * 60 * SECOND
 
 
@@ -36,7 +23,7 @@ def movers(match: Match) -> tuple[Role | Seat, ...]:
 def issue(grants: tuple[Role | Seat, ...], wall: Millis) -> tuple[Voucher, ...]:
     """This draws the codes, so it is called outside a match and they are handed in."""
     return tuple(
-        Voucher("-".join(new_id(4) for _ in range(3)).upper(), role, wall + CODE_LIFE)
+        Voucher("-".join(model.new_id(4) for _ in range(3)).upper(), role, wall + CODE_LIFE)
         for role in grants
     )
 
@@ -50,7 +37,7 @@ def kept_for(match: Match, person: Person) -> Seat | None:
 
 
 def greeted(match: Match, person: Person) -> Match:
-    """With this person in the seat that was kept for them, if there is one."""
+    """With this person in the seat that was kept for them, if any. Format 1's reading needs it."""
     seat = kept_for(match, person)
     return match if seat is None else sit(match, seat, person).match
 
@@ -67,6 +54,11 @@ def take_open_seat(match: Match, person: Person) -> Outcome:
     raise Illegal(
         "The seats are for ", Seat.FIRST, " and ", Seat.SECOND, ". The host can ", Code("!sub"), "."
     )
+
+
+def must_be_seated(match: Match) -> None:
+    if match.vacancies:
+        raise Illegal("A seat is still empty.\n", voice.vacancies(match))
 
 
 def must_not_know_secrets(match: Match, person: Person | Vacancy) -> None:
@@ -104,7 +96,7 @@ def redeem(match: Match, event: Redeemed) -> Outcome:
     if not isinstance(voucher.grants, Seat):
         return _claim(match, event.sender, event.where)
     if awaits_claim(match):
-        newcomer = Newcomer(voucher.grants, voucher, event.where.platform, event.sender)
+        newcomer = model.Newcomer(voucher.grants, voucher, event.where.platform, event.sender)
         return match.saying(newcomers=(*match.newcomers, newcomer))
     return sit(match, voucher.grants, event.sender)
 
@@ -140,7 +132,7 @@ def rehouse(match: Match, event: Rehoused) -> Outcome:
     if event.venue.platform == match.venue.platform:
         return match.saying(venue=event.venue)
     moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
-    status = Running() if match.status == Paused(Cause.MOVING) else match.status
+    status = model.Running() if match.status == Paused(Cause.MOVING) else match.status
     return _show(evolve(moved, status=status, vouchers=(), newcomers=()))
 
 

@@ -77,8 +77,8 @@ class Setup:
             "salt": sealing.salt(key, "frame"),
             "game": fields,
         }
-        seals = _seals({"frame": frame, "key": key, "secrets": values}, pictures)
-        return cls._assemble(frame, values, seals, key, pictures, prepared)
+        data = {"frame": frame, "key": key, "secrets": values}
+        return cls._assemble(data, seals_of(data, pictures), pictures, prepared)
 
     @property
     def kept(self) -> dict[str, Any]:
@@ -88,8 +88,7 @@ class Setup:
     def mended(self, game: Game[Any, Any]) -> Self:
         """With other secrets under the same salts, so that a seal changes only with its secret."""
         data = evolve(self, game=game)._data()
-        seals = _seals(data, self.pictures)
-        return self._assemble(data["frame"], data["secrets"], seals, self.key, self.pictures, game)
+        return self._assemble(data, seals_of(data, self.pictures), self.pictures, game)
 
     def suited(self, *, chat: bool) -> Self:
         """For a match that moves between the console and chat."""
@@ -115,8 +114,8 @@ class Setup:
     @classmethod
     def load(cls, text: str, pictures: Mapping[str, bytes]) -> Self:
         """This takes the stored seals on trust, since working them out would slow a restart."""
-        data, own = json.loads(text), codec.pictures_in(text, pictures)
-        return cls._assemble(data["frame"], data["secrets"], tuple(data["seals"]), data["key"], own)
+        data, own = json.loads(text), {name: pictures[name] for name in codec.pictures_in(text)}
+        return cls._assemble(data, tuple(data["seals"]), own)
 
     @classmethod
     def read(cls, data: dict[str, Any], pictures: Mapping[str, bytes]) -> Self:
@@ -124,18 +123,13 @@ class Setup:
         blank = codec.converter.unstructure(games.find(data["frame"]["name"]).blank_secret)
         values = [secret.get("value", blank) for secret in data["secrets"]]
         seals = tuple(map(sealing.seal_of, data["secrets"]))
-        return cls._assemble(data["frame"], values, seals, "", pictures)
+        return cls._assemble({**data, "secrets": values, "key": ""}, seals, pictures)
 
     @classmethod
     def _assemble(
-        cls,
-        frame: dict[str, Any],
-        values: list[Any],
-        seals: tuple[str, ...],
-        key: str,
-        pictures: Mapping[str, bytes],
-        game: Game[Any, Any] | None = None,
+        cls, data: Any, seals: tuple[str, ...], pictures: Mapping[str, bytes], game: Any = None
     ) -> Self:
+        frame, values = data["frame"], data["secrets"]
         kind = games.find(frame["name"])
         if frame["rules_version"] > kind.rules_version:
             raise RefereeError(
@@ -147,7 +141,7 @@ class Setup:
             str(frame["rule_set"]),
             tuple(map(str, frame["chosen"])),
             str(frame["pack"]),
-            key,
+            data["key"],
             codec.dumps(frame),
             _shared(frozenset(values[0] if values else ())),
             seals,
@@ -165,11 +159,7 @@ def disclosed(
     return {"frame": hashed["frame"], "secrets": secrets}
 
 
-def is_sound(stored: dict[str, Any], pictures: Mapping[str, bytes]) -> bool:
-    return _seals(stored, pictures) == tuple(stored["seals"])
-
-
-def _seals(stored: dict[str, Any], pictures: Mapping[str, bytes]) -> tuple[str, ...]:
+def seals_of(stored: dict[str, Any], pictures: Mapping[str, bytes]) -> tuple[str, ...]:
     return tuple(secret["seal"] for secret in disclosed(stored, pictures, ())["secrets"])
 
 

@@ -40,7 +40,7 @@ def move(match: Match, said: Said, call: Call) -> Outcome:
 def start(match: Match, said: Said, call: Call) -> Outcome:
     if not isinstance(match.status, Ready):
         raise Illegal("The match has already started.")
-    _must_be_seated(match)
+    seating.must_be_seated(match)
     lost = match.game.lost_at_start(match.state)
     if lost and match.venue.is_chat and not match.status.warned:
         return match.saying(voice.start_warning(lost), status=Ready(warned=True))
@@ -83,7 +83,7 @@ def resume(match: Match, said: Said, call: Call) -> Outcome:
         raise Illegal("The match is not paused." if match.running else voice.NOT_STARTED)
     if reason := match.game.needs_host(match.state):
         raise Illegal(reason)
-    _must_be_seated(match)
+    seating.must_be_seated(match)
     return flow.resume(match)
 
 
@@ -93,8 +93,3 @@ def resign(match: Match, said: Said, call: Call) -> Outcome:
     return flow.end(
         match, seat.other, Reason.RESIGNATION, (seat, " resigns."), (seat, "'s resignation")
     )
-
-
-def _must_be_seated(match: Match) -> None:
-    if match.vacancies:
-        raise Illegal("A seat is still empty.\n", voice.vacancies(match))

@@ -19,20 +19,17 @@ from referee.api.posts import (
     joined,
     lines,
 )
+from referee.match import model
 from referee.match.command import Command, Where, Who
 from referee.match.events import LONGEST_MESSAGE, Said
-from referee.match.model import Cause, Finished, Heard, Match, Paused, Ready, Vacancy, Voucher
+from referee.match.model import Cause, Finished, Match, Paused, Ready, Vacancy
 
 OVER = "The match is over."
 NOT_STARTED = "The match has not started yet."
 TOO_LONG = f"I read messages of up to {LONGEST_MESSAGE:,} characters."
 ONE_AT_A_TIME = "Send one command at a time."
 NOT_IN_PRACTICE = " has no use against the computer."
-ONLY_IN_CHAT = (
-    " works only in chat. Here, Ctrl-C leaves, and ",
-    Code("referee --help"),
-    " has the rest.",
-)
+ONLY_IN_CHAT = " works only in chat. Here, Ctrl-C leaves. See ", Code("referee --help"), "."
 HEAD = Code("HEAD")
 """Stands for the hash of the last entry, which covers the post that gives it."""
 HOST = Mention(Role.HOST)
@@ -74,13 +71,11 @@ def computer_said(seat: Seat, text: str) -> Post:
 
 def help_card(match: Match, commands: Iterable[Command]) -> Text:
     groups: dict[str, list[Text]] = {}
-    for command in commands:
-        group = command.where if command.where is Where.PRIVATE else command.who
+    for command in sorted(commands, key=lambda command: command.where is Where.PRIVATE):
+        group = command.who + ", privately" * (command.where is Where.PRIVATE)
         groups.setdefault(group, []).append(Code(f"!{command.name}"))
-    return lines(
-        match.game.how_to_play(),
-        *((Bold(f"{g}:"), " ", joined(" ", groups[g])) for g in (*Who, *Where) if g in groups),
-    )
+    listed = ((Bold(f"{group}:"), " ", joined(" ", names)) for group, names in groups.items())
+    return lines(match.game.how_to_play(), *listed)
 
 
 def status(match: Match) -> Text:
@@ -113,12 +108,8 @@ def _what_next(match: Match) -> Text:
 def vacancies(match: Match) -> Text:
     def call(vacancy: Vacancy) -> Text:
         if vacancy.by_code:
-            return (
-                vacancy.name,
-                ", say ",
-                Code("!join CODE"),
-                " with the code from where the match was.",
-            )
+            where = " with the code from where the match was."
+            return vacancy.name, ", say ", Code("!join CODE"), where
         if vacancy.handle:
             return f"@{vacancy.handle}, say ", Code("!join"), " to take your seat."
         return "To play, say ", Code("!join"), "."
@@ -228,7 +219,7 @@ def arrival(match: Match) -> Post:
 
 
 def moving(match: Match, life: Millis) -> list[Post]:
-    def letter(voucher: Voucher) -> Post:
+    def letter(voucher: model.Voucher) -> Post:
         who = voucher.grants
         word = "claim" if who is Role.HOST else "join"
         text: Text = "In the new room, say ", Code(f"!{word} {voucher.code}")
@@ -245,7 +236,7 @@ def moving(match: Match, life: Millis) -> list[Post]:
     return [*map(letter, match.vouchers), Post("moving", news)]
 
 
-def puzzles_code(voucher: Voucher, life: Millis) -> list[Post]:
+def puzzles_code(voucher: model.Voucher, life: Millis) -> list[Post]:
     how = f"Add me to the channel for the puzzles. Within {duration(life)}, post there: "
     sent = HOST, ", I have sent you a private code to post in the puzzles channel."
     return [Post("code", (how, Code(f"!puzzles {voucher.code}")), Role.HOST), Post("code", sent)]
@@ -271,7 +262,7 @@ def undeliverable(to: Role | Seat, cure: str) -> Post:
     return Post("undeliverable", cannot_reach(to, cure), told, Need.ASIDE)
 
 
-def _heard(heard: Heard) -> Text:
+def _heard(heard: model.Heard) -> Text:
     time = f"{datetime.fromtimestamp(heard.sent / 1000, UTC):%H:%M:%S.%f}"[:-3].removesuffix(".000")
     return f"{time} " * bool(heard.sent), heard.name, ": ", Code(heard.text), f" → {heard.reading}"
 
@@ -282,7 +273,7 @@ def log(match: Match) -> Text:
     return lines(heading, *map(_heard, match.log)) if match.log else "Nothing has been said yet."
 
 
-def straggler(heard: Heard) -> Post:
+def straggler(heard: model.Heard) -> Post:
     text = "This reached me after a later message had been judged. Nothing was reversed."
     return Post("straggler", lines(text, _heard(heard)), Role.HOST, Need.ASIDE)
 

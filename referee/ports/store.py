@@ -45,7 +45,6 @@ class Progress:
 
     summary: Summary | None
     """None if it is as it was, and likewise the codes."""
-    format: int
     state: str
     entries: Sequence[Entry]
     setups: Mapping[str, str]
@@ -128,7 +127,7 @@ class Matches(ABC):
         """
 
     @abstractmethod
-    def restore(self, record: StoredMatch) -> None:
+    def restore(self, stored: StoredMatch) -> None:
         """Add a match. It replaces a stored one only if its journal extends the stored journal."""
 
     @abstractmethod

@@ -7,15 +7,15 @@ rule can settle, is noted for whoever reads the verdict.
 import json
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from referee.api.posts import clock_face, plain
+from referee.api.posts import clock_face
 from referee.errors import RefereeError, quoted
-from referee.format import format_1
 from referee.format.codec import dumps
+from referee.format.format_1 import always_posted, state_keys
 from referee.format.history import Judged
-from referee.format.kept import Notice
+from referee.format.kept import with_head
 from referee.match import reader
 from referee.match.events import Said
 from referee.match.readings import Call, Move, Talk, TooLong, UnknownCall
@@ -34,60 +34,77 @@ class Audit:
     def __init__(self, given: dict[str, Any]) -> None:
         self.readings: list[str] = []
         """Each message that was not read as it was typed, or as it would be today."""
+        self.doubts: list[str] = []
+        """The record's words and today's, where they are of another kind or give other numbers."""
         self.wordings: list[str] = []
-        """Today's words, where the record's are unvouched and differ, or give other numbers."""
+        """Today's words, where the record's differ in some other way and no hash covers them."""
         self._given = given
         self._steps = deque(given["steps"])
-        # A key that no step has is one that the state has gained since.
-        self._state_keys = {"status", "winner", "draw", "clock"}.union(
-            *(step["state"] for step in self._steps)
-        )
-        self._secrets_kept = True
+        self._state_keys = {"draw"}.union(*(step["state"] for step in self._steps))
+        self._secrets: dict[int, bool] = {}
+        """By place, whether the journal has kept the words of every version."""
 
     def check_step(self, judged: Judged) -> None:
-        entry, scene = judged.entry, replay.scene(judged)
+        entry, match, scene = judged.entry, judged.outcome.match, replay.scene(judged)
+        if entry.number == 1:
+            self._state_keys.update(judged.kept.state_keys if entry.kept else state_keys(match))
         is_next = self._steps and self._steps[0]["entry"] == entry.number
         theirs = self._steps.popleft() if is_next else None
         ours = json.loads(json.dumps(formats.as_step(scene)))
         ours["state"] = {k: v for k, v in ours["state"].items() if k in self._state_keys}
-        if entry.kept:
-            due = scene.is_seen
-            reworded = not _gist(judged.kept.notices) <= _gist(judged.ours.notices)
-        else:
-            posts = theirs["posts"] if theirs else []
-            sure = format_1.always_posted(judged.before, judged.event)
+        posts, due = theirs["posts"] if theirs else [], scene.is_seen
+        today = [formats.as_post(with_head(notice, entry.hash)) for notice in judged.ours.notices]
+        if not entry.kept:
+            sure = always_posted(match, judged.event)
             due = bool(posts or scene.said or scene.intervention or sure)
-            if (reworded := posts != ours["posts"]) and _refuses(posts) == _refuses(ours["posts"]):
-                ours["posts"] = posts
-            self._secrets_kept &= not judged.ours.secrets
+            ours["posts"] = posts if _refuses(posts) == _refuses(today) else today
         _must_agree(entry.number, theirs, ours if due else None)
-        if reworded:
-            words = " / ".join(_words(notice) for notice in judged.ours.notices) or "(nothing)"
-            self.wordings.append(f"{clock_face(entry.at)} entry {entry.number}: {words}")
+
+        where = f"{clock_face(entry.at)} entry {entry.number}:"
+        if not _gist(posts) <= _gist(today):
+            self.doubts.append(f"{where} {_words(posts)} → {_words(today)}")
+        elif not entry.kept and posts != today:
+            self.wordings.append(f"{where} {_words(today)}")
         if isinstance(judged.event, Said) and (reading := _odd_reading(judged, judged.event)):
-            self.readings.append(f"{clock_face(entry.at)} entry {entry.number}: {reading}")
+            self.readings.append(f"{where} {reading}")
+        for seal, parts in judged.ours.secrets.items():
+            place = match.setup.seals.index(seal)
+            self._secrets[place] = self._secrets.get(place, True) and bool(entry.kept)
+            _must_be_true_of(formats.words(judged.kept.secrets[seal]), formats.words(parts))
 
     def check_the_rest(self, transcript: Transcript) -> None:
         if self._steps:
             _must_agree(self._steps[0]["entry"], self._steps[0], None)
         given, true = self._given, formats.as_data(transcript)
         true |= {key: given[key] for key in ("steps", "proof")} | {"format": int(given["format"])}
-        if not self._secrets_kept and len(given["secrets"]) == len(true["secrets"]):
-            pairs = zip(given["secrets"], true["secrets"], strict=True)
-            self.wordings += (f"revealed: {ours}" for theirs, ours in pairs if theirs != ours)
-            true["secrets"] = given["secrets"]
+        for n, place in enumerate(sorted(self._secrets)[: len(given["secrets"])]):
+            if not self._secrets[place] and (theirs := given["secrets"][n]) != true["secrets"][n]:
+                _must_be_true_of(theirs, true["secrets"][n])
+                self.wordings.append(f"revealed: {true['secrets'][n]}")
+                true["secrets"][n] = theirs
         for key in {**true, **given}:
             if any(_differences(given.get(key), true.get(key))):
-                raise Mismatch(f"The record's {key[:30]} should be {dumps(true.get(key))[:300]}.")
+                wanted = f"be {dumps(true[key])[:300]}" if key in true else "not be there"
+                raise Mismatch(f"The record's {key[:30]} should {wanted}.")
 
 
-def _words(notice: Notice) -> str:
-    return "".join(map(plain, notice.parts))
+def _words(posts: list[Any]) -> str:
+    return " / ".join(post["text"] for post in posts) or "(nothing)"
 
 
-def _gist(notices: Iterable[Notice]) -> set[str]:
-    """What no rewording should change, and a referee that lied to the room would."""
-    return {fact for n in notices for fact in (n.kind, *re.findall(r"-?\d+", _words(n)))}
+def _numbers(text: str) -> set[str]:
+    return {*re.findall(r"-?\d+", text)}
+
+
+def _gist(posts: list[Any]) -> set[str]:
+    """What a rewording would hardly change, and a referee that lied to the room would."""
+    return {fact for post in posts for fact in (post["kind"], *_numbers(post["text"]))}
+
+
+def _must_be_true_of(revealed: str, secret: str) -> None:
+    """However a reveal is worded, its numbers are the secret's."""
+    if not _numbers(revealed) <= _numbers(secret):
+        raise Mismatch(f"The record reveals {quoted(revealed, 200)} for {quoted(secret, 200)}.")
 
 
 def _refuses(posts: list[Any]) -> bool:

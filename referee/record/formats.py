@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from referee.api.posts import Shown, clock_face, plain
+from referee.format.kept import Notice
 from referee.match.model import Match
 from referee.ports.channels import drawn
 from referee.record.transcript import Scene, Transcript
@@ -36,7 +37,7 @@ def as_data(transcript: Transcript) -> dict[str, Any]:
         "fingerprint": transcript.fingerprint or None,
         "head": transcript.head or None,
         "steps": [as_step(scene) for scene in transcript.scenes],
-        "secrets": ["".join(map(plain, secret)) for secret in transcript.secrets],
+        "secrets": [words(secret) for secret in transcript.secrets],
     }
 
 
@@ -47,16 +48,17 @@ def as_step(scene: Scene) -> dict[str, Any]:
         "time": datetime.fromtimestamp(scene.wall / 1000, UTC).isoformat(timespec="milliseconds"),
         "said": scene.said and {"name": scene.said.name, "text": scene.said.text},
         "intervention": scene.intervention,
-        "posts": [
-            {
-                "channel": notice.channel,
-                "kind": notice.kind,
-                "text": "".join(map(plain, notice.parts)),
-            }
-            for notice in scene.notices
-        ],
+        "posts": [as_post(notice) for notice in scene.notices],
         "state": scene.view,
     }
+
+
+def as_post(notice: Notice) -> dict[str, str]:
+    return {"channel": notice.channel, "kind": notice.kind, "text": words(notice.parts)}
+
+
+def words(parts: Iterable[Shown]) -> str:
+    return "".join(map(plain, parts))
 
 
 def as_text(transcript: Transcript) -> str:

@@ -39,7 +39,7 @@ def document(stored: StoredMatch) -> dict[str, Any]:
         data = json.loads(stored.setups[name])
         places = [place for place, seal in enumerate(data["seals"]) if seal in played]
         setups.append(disclosed(data, stored.pictures, places))
-    pictures = snapshot.dump_pictures(codec.pictures_in(dumps(setups), stored.pictures))
+    pictures = snapshot.dump_pictures(stored.pictures, codec.pictures_in(dumps(setups)))
     proof = json.loads(dumps({"setups": setups, "journal": entries, "pictures": pictures}))
     return {**formats.as_data(_rebuild(proof)), "proof": proof}
 
@@ -81,6 +81,9 @@ def verify(data: bytes, fingerprint: str, head: str) -> tuple[Transcript, Audit]
 
 def _rebuild(proof: dict[str, Any], check: Callable[[Judged], None] = lambda _: None) -> Transcript:
     pictures = snapshot.load_pictures(proof["pictures"])
+    named = codec.pictures_in(dumps(proof["setups"]))
+    if named != pictures.keys() or snapshot.dump_pictures(pictures, named) != proof["pictures"]:
+        raise Mismatch("The pictures are not those that the content names.")
     setups = {setup.digest: setup for setup in (Setup.read(d, pictures) for d in proof["setups"])}
     if list(setups) != _setups_named(proof["journal"]):
         raise Mismatch("The settings or content are not those that the journal names.")
@@ -90,8 +93,7 @@ def _rebuild(proof: dict[str, Any], check: Callable[[Judged], None] = lambda _: 
     sound = all(
         s.keys() == ({"salt", "value"} if seal_of(s) in opened else {"seal"}) for s in secrets
     )
-    padded = len(proof) != 3 or any(len(data) != 2 for data in proof["setups"])
-    if padded or not sound or pictures != codec.pictures_in(dumps(proof["setups"]), pictures):
+    if not sound or len(proof) != 3 or any(len(data) != 2 for data in proof["setups"]):
         raise Mismatch("Something has been added to the proof, or held back from it.")
     steps = history.replay(_chained(proof["journal"]), setups.__getitem__)
     transcript, match = replay.tell(_lawful(steps, opened, check), revealed=True)

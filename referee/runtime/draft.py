@@ -9,6 +9,7 @@ from attrs import Factory, define, field, frozen
 
 from referee.api.posts import Millis, Need
 from referee.format import history, snapshot
+from referee.format.codec import as_text
 from referee.format.journal import Entry, Head
 from referee.format.stored import Outgoing
 from referee.match import judge, reader
@@ -157,11 +158,10 @@ class Draft:
         )
         return Progress(
             summary=None if same else snapshot.summarise(match),
-            format=snapshot.FORMAT,
-            state=snapshot.dump_match(self.match),
+            state=as_text(self.match),
             entries=self.entries,
             setups=self.setups,
-            posts={post.seq: snapshot.dump_post(post) for post in self.posts},
+            posts={post.seq: as_text(post) for post in self.posts},
             codes=None if match.vouchers == before.vouchers else [v.code for v in match.vouchers],
             pictures=self.pictures,
         )

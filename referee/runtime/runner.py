@@ -52,11 +52,6 @@ class Update:
     """False if this runner is done with it, because it gave way or has another owner."""
 
 
-def until_mended() -> BackOff:
-    """For the store, which holds the clocks while it fails."""
-    return BackOff(longest=HEARTBEAT)
-
-
 class Runner:
     def __init__(
         self,
@@ -146,10 +141,10 @@ class Runner:
         """Run a match that has been claimed."""
         match_id = stored.summary.id
         if match_id not in self._live:
-            loaded, watch = snapshot.load(stored), Stopwatch(stored.clock)
-            saved = Saved(loaded.match, Head.of(stored.journal), watch, loaded.outbox)
+            match, watch = snapshot.load(stored), Stopwatch(stored.clock)
+            saved = Saved(match, Head.of(stored.journal), watch, snapshot.outbox(stored))
             self._live[match_id] = Live(
-                saved, stored.last_seen if cut_off and not loaded.match.finished else None
+                saved, stored.last_seen if cut_off and not match.finished else None
             )
             self.courier.carry(saved.match, saved.outbox, doubtful=True)
             self._publish(Update(saved.match, is_live=True))
@@ -352,7 +347,7 @@ class Runner:
             return refused  # noqa: RET504 (for mypy, which takes the scope to swallow errors)
 
         began, passing = self.clock.now(), (StoreError,) if self._patient else ()
-        refused = await until_mended().retry(self.clock, attempt, passing, self._note_failure)
+        refused = await BackOff(longest=HEARTBEAT).retry(self.clock, attempt, passing, self._stuck)
         self.is_stuck = False
         self.counts["commits"] += 1
         self.counts["commit_seconds"] += (self.clock.now() - began) / SECOND
@@ -363,7 +358,7 @@ class Runner:
             log.error("%s", refusal)
         return refused
 
-    def _note_failure(self, error: Exception) -> None:
+    def _stuck(self, error: Exception) -> None:
         self.is_stuck = True
         self.counts["commit_failures"] += 1
         log.error("the clocks are held until this is mended: %s", error)

@@ -3,6 +3,7 @@
 Format N is `N.sql`, and then `to_N.py` if rows must change. Once released, neither is touched.
 """
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,13 +24,14 @@ def is_due(database: Database, version: int) -> bool:
     return version < VERSION
 
 
-def must_be_alone(database: Database, db: Connection, owners: Iterable[str]) -> None:
-    """Whoever is at work on an old format is an old referee."""
+def begin_upgrade(database: Database, db: Connection, owners: Iterable[str]) -> None:
+    """It must be alone: whoever is at work on an old format is an old referee."""
     if any(database.is_another_alive(db, owner) for owner in owners):
         raise StoreError(
             f"An older referee is still running on {database.name}, which this one must upgrade. "
             "Nothing was changed. Stop that one, and any standby, and try again."
         )
+    logging.getLogger(__name__).warning("Upgrading %s to format %d.", database.name, VERSION)
 
 
 def migrate(database: Database, db: Connection, version: int) -> None:

@@ -25,9 +25,8 @@ def change_rows(db: Connection) -> None:
     pictured = "SELECT match, digest FROM setups JOIN matches ON id = match WHERE game = ?"
     for match_id, digest in db.execute(pictured, ("biggest-brain",)).fetchall():
         _change_setup(db, match_id, digest)
-    for (match_id,) in db.execute(
-        "SELECT id FROM matches WHERE status LIKE 'finished%'"
-    ).fetchall():
+    finished = "SELECT id FROM matches WHERE status LIKE 'finished%'"
+    for (match_id,) in db.execute(finished).fetchall():
         _change_state(db, match_id)
     db.execute("UPDATE states SET format = 2")
 

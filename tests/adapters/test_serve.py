@@ -79,7 +79,7 @@ def stored(referee):
     with open_store(str(referee.db)) as store:
         record = store.matches.read(store.matches.summaries()[0][0].id)
     assert snapshot.replay(record) == snapshot.check(record)
-    return snapshot.load(record).match, record
+    return snapshot.load(record), record
 
 
 def answer(referee):

@@ -42,7 +42,7 @@ def later(referee, later_source, example_package):
 
 def verify(referee, path, *values):
     done = referee.run(f"verify {path} {' '.join(values)}")
-    assert (done.returncode, done.stdout.splitlines()[-1][:9]) == (0, "Confirmed"), done.stderr
+    assert (done.returncode, "\nConfirmed" in done.stdout) == (0, True), done.stderr
     return done.stdout
 
 
@@ -60,7 +60,8 @@ def test_a_record_of_the_release_verifies_and_names_the_same_winner(later, match
     given, *values = released.record(match_id)
     verdict = verify(later, DATA / f"records/{match_id}.json", *values)
     assert verdict.splitlines()[0].endswith(f": {given['result']}.")
-    assert "words are not this referee's" in verdict
+    assert "Today the referee would say" in verdict
+    assert "does NOT cover the words" in verdict.splitlines()[-1]
 
     released.database(later.db)
     again = json.loads(later.run(f"record {match_id} --json").stdout)
@@ -91,7 +92,8 @@ def test_a_record_of_today_verifies_and_keeps_its_words(today, later, game, tmp_
     verdict = verify(later, path, *values)
     assert verdict.splitlines()[0] == verify(today, path, *values).splitlines()[0]
     assert "typed '!forfeit', read as an unknown command" in verdict
-    assert "words are not" not in verdict
+    assert "would say" not in verdict
+    assert "CHECK" not in verdict
 
     given, again = json.loads(path.read_text()), json.loads(later.run("record m --json").stdout)
     for step in again["steps"]:

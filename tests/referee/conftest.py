@@ -35,7 +35,7 @@ class World:
 
     @property
     def match(self):
-        return snapshot.load(self.record).match
+        return snapshot.load(self.record)
 
     @property
     def view(self):

@@ -19,7 +19,7 @@ import pytest
 from referee.api.posts import Bold, Code
 from referee.format import snapshot
 from referee.match.events import Expired, Recovered
-from storage.sqlite import SqliteStore
+from storage import open_store
 from tests.command import PROGRAM, Referee
 from tests.fakes import slack
 from tests.fakes.platform import PATIENCE
@@ -119,7 +119,7 @@ class Trial:
             assert now() < deadline, self.log.read_text()
 
     def records(self):
-        with SqliteStore(self.referee.db) as store:
+        with open_store(self.referee.db) as store:
             return {
                 summary.room: store.matches.read(summary.id)
                 for summary, _ in store.matches.summaries()
@@ -131,7 +131,7 @@ class Trial:
                 room.fake.say(room.host, room.address, room.new)
             for room in self.rooms:
                 room.fake.wait_for(room.address, "!start")
-                room.game = snapshot.load(self.records()[room.address]).match.game
+                room.game = snapshot.load(self.records()[room.address]).game
                 room.say(room.host, "!start")
             self.playing = self.rooms
             self._play_a_while()

@@ -61,7 +61,7 @@ class Party:
         if not await self.world.until(lambda: self.seen[self.room]):
             return
         self.id = self.seen[self.room][0].key.partition("-")[0]
-        self.game = snapshot.load(self.store.matches.read(self.id)).match.game
+        self.game = snapshot.load(self.store.matches.read(self.id)).game
         if "view" in new:
             self._say(self.bob, "view T")
             await asyncio.sleep(1)
@@ -120,7 +120,7 @@ class Party:
             await world.acknowledged(said)
         await world.calm()
         # A jump of the wall clock may have made any of the codes expire.
-        match = snapshot.load(self.store.matches.read(self.id)).match
+        match = snapshot.load(self.store.matches.read(self.id))
         if match.venue.room == room:
             world.totals["moves between platforms"] += 1
             self.chat, self.room = self.elsewhere, room

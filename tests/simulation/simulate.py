@@ -11,7 +11,7 @@ import anyio.to_process
 from attrs import frozen
 
 from referee.match.events import Computed, Expired
-from storage.sqlite import SqliteStore
+from storage import open_store
 from tests.simulation import checks, virtual
 from tests.simulation.history import History
 from tests.simulation.people import Party
@@ -36,7 +36,7 @@ def simulate(seed, matches=MATCHES, frailty=1):
     """`frailty` multiplies the chance of a crash at each write and each send."""
     with TemporaryDirectory(dir=MEMORY) as folder, virtual.seeded(seed) as patch:
         path = Path(folder, "matches.db")
-        with SqliteStore(path) as store:
+        with open_store(path) as store:
             world = virtual.run(lambda: _play(World(seed, path, frailty), matches, store, patch))
             ids = sorted(summary.id for summary, _ in store.matches.summaries())
             histories = [_history(store.matches.read(match_id), world.evidence) for match_id in ids]

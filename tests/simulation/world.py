@@ -12,7 +12,7 @@ import anyio
 
 from referee.chat.server import serving
 from referee.ports.store import StoreError
-from storage.sqlite import SqliteStore
+from storage import open_store
 from tests.simulation.chats import Slack, Telegram
 from tests.simulation.evidence import Evidence
 from tests.simulation.virtual import Clock
@@ -117,7 +117,7 @@ class World(logging.Handler):
 
     async def serve(self):
         while True:
-            with SqliteStore(self.path) as store, anyio.CancelScope() as self._life:
+            with open_store(self.path) as store, anyio.CancelScope() as self._life:
                 self.alive = True
                 try:
                     async with serving(Disk(store, self), self.clock, self.chats, linger=0):

@@ -4,14 +4,15 @@ from contextlib import closing
 import pytest
 
 from referee.ports.store import StoreError
+from storage import open_store
 from storage.database import Mode
-from storage.sqlite import Sqlite, SqliteStore
+from storage.sqlite import Sqlite
 from tests.bench import Bench, sign
 
 
 @pytest.fixture
 def path(tmp_path):
-    with SqliteStore(tmp_path / "m.db") as store:
+    with open_store(tmp_path / "m.db") as store:
         store.matches.restore(Bench(sign()).record())
     return tmp_path / "m.db"
 
@@ -47,17 +48,17 @@ def test_it_is_durable_and_private(path):
 def test_a_bad_file_gets_a_plain_message_and_is_left_alone(path, harm, message):
     harm(path)
     before = path.read_bytes()
-    with pytest.raises(StoreError, match=message), SqliteStore(path) as store:
+    with pytest.raises(StoreError, match=message), open_store(path) as store:
         store.matches.claim("m")
     assert path.read_bytes() == before
 
 
 def test_looking_does_not_create_a_database(tmp_path):
-    with SqliteStore(tmp_path / "none.db", create=False) as store:
+    with open_store(tmp_path / "none.db", create=False) as store:
         assert store.matches.summaries() == []
     assert list(tmp_path.iterdir()) == []
 
 
 def test_a_folder_is_no_database(tmp_path):
     with pytest.raises(StoreError, match="cannot be opened"):
-        SqliteStore(tmp_path)
+        open_store(tmp_path)

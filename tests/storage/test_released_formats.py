@@ -35,7 +35,7 @@ def test_every_match_is_whole(store):
         "medium",
         True,
     )
-    assert "puzzle" in [o.post.kind for o in snapshot.load(store.matches.read(UNSENT)).outbox]
+    assert "puzzle" in [o.post.kind for o in snapshot.outbox(store.matches.read(UNSENT))]
     assert (matches["finished"].revealed, matches["finished"].winner) == (True, 0)
 
 

@@ -40,9 +40,7 @@ def connect(request, tmp_path):
 def change(id_="m", after=(), event="{}", **rest):
     entry = Head.of(after).extend(0, 0, event, 2, "{}")
     summary = Summary(id_, "game", "a'; DROP TABLE matches; --", "running", "slack", "room")
-    progress = Progress(
-        summary, 1, f"state {entry.number}", [entry], {"d": "s"}, {entry.number: "p"}
-    )
+    progress = Progress(summary, f"state {entry.number}", [entry], {"d": "s"}, {entry.number: "p"})
     return Change(id_, rest.pop("watch", Stopwatch()), progress=progress, **rest)
 
 

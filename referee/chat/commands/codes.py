@@ -1,7 +1,8 @@
 """One-time codes: `!move` and `!puzzles` issue them, and any of three commands brings one back."""
 
 from referee.api.posts import Need, Post, Role, Seat, Text
-from referee.chat import checks, voice
+from referee.chat import voice
+from referee.chat.commands import starting
 from referee.chat.context import Context, Decision, Decline
 from referee.chat.request import Request
 from referee.format import snapshot
@@ -31,7 +32,7 @@ async def _issue(
     request: Request, grants: tuple[Role | Seat, ...], to: tuple[Role | Seat, ...]
 ) -> Decision:
     vouchers = seating.issue(grants, request.context.runner.clock.wall())
-    obstacles = await checks.obstacles(request.match, request.context.platform, to)
+    obstacles = await starting.obstacles(request.match, request.context.platform, to)
     return request.tell(obstacles=obstacles, vouchers=vouchers)
 
 
@@ -62,13 +63,10 @@ async def redeem(context: Context, message: Incoming, code: str) -> Decision:
 async def _voucher(context: Context, code: str) -> tuple[Match, Voucher]:
     runner = context.runner
     if match_id := await runner.on_disk(runner.store.matches.with_code, code):
-        # An imported match is only read until it is claimed, so the command line still has it.
-        stored = (
-            None
-            if match_id in runner
-            else await runner.on_disk(runner.store.matches.read, match_id)
-        )
-        match = snapshot.load(stored).match if stored else runner.match(match_id)
+        if match_id in runner:
+            match = runner.match(match_id)
+        else:  # An imported match is only read until it is claimed, so the command line has it.
+            match = snapshot.load(await runner.on_disk(runner.store.matches.read, match_id))
         for voucher in match.vouchers:
             if voucher.code == code and runner.clock.wall() < voucher.expires:
                 return match, voucher

@@ -1,4 +1,4 @@
-"""Sets a match up: `!new`, `!set`, `!rematch`, and `!next` in a series."""
+"""Sets a match up and finds its people: `!new`, `!set`, `!rematch`, `!next` and `!sub`."""
 
 import logging
 import re
@@ -39,16 +39,11 @@ MOST_OPENINGS = 5
 
 
 async def new(request: Request) -> Decision:
-    context, message, host, argument = (
-        request.context,
-        request.message,
-        request.sender,
-        request.argument,
-    )
+    context, message, host = request.context, request.message, request.sender
     must_be_free(context, message, host, last := request.found)
-    if not argument:
+    if not request.argument:
         raise Decline(voice.which_game())
-    game, _, rest = argument.replace("\n", " ").partition(" ")
+    game, _, rest = request.argument.replace("\n", " ").partition(" ")
     if game.lower() == "series":
         series, asked = _series(context, message, rest)
         setup = await _series_game(context, host, series, asked)
@@ -81,6 +76,11 @@ async def change_settings(request: Request) -> Decision:
     asked = Terms(match.players, asked.rule_set or setup.rule_set, changes)
     changed = await prepare(context, request.sender, match.game.name, asked, setup.kept)
     return request.tell(setup=changed)
+
+
+async def look_up(request: Request) -> Decision:
+    """The accounts of those who are mentioned."""
+    return request.tell(parsing.mentioned(request.message, request.context.by_handle))
 
 
 async def rematch(request: Request) -> Decision:

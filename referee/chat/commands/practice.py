@@ -3,8 +3,8 @@
 from referee import games
 from referee.api.computer import Computer, Strength
 from referee.api.posts import Seat
-from referee.chat import checks, parsing, voice
-from referee.chat.commands import opening
+from referee.chat import parsing, voice
+from referee.chat.commands import opening, starting
 from referee.chat.context import Decision, Decline
 from referee.chat.directory import Directory
 from referee.chat.request import Request
@@ -38,7 +38,7 @@ async def begin(request: Request) -> Decision:
     venue = Venue(context.platform.name, message.chat, since=message.sent, private=message.private)
     opened = Opened(new_id(), setup, venue, person, players)
     match = judge.blank(opened)
-    if found := await checks.before_play(match, context.platform):
+    if found := await starting.before_play(match, context.platform):
         raise Decline("not accepted. ", written(match, found))
     return opening.open_match(context, opened, last)
 

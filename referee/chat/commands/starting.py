@@ -1,10 +1,19 @@
-"""Before a command lets the clock run, the referee makes sure that the match can be played."""
+"""Before the clock runs, proves that the referee can hear the room and reach whoever it must."""
 
-from referee.api.posts import Person, Seat
-from referee.chat import checks, voice
+from collections.abc import Iterable
+
+from referee.api.posts import Person, Role, Seat, Text, lines
+from referee.chat import voice
 from referee.chat.context import Decision
 from referee.chat.request import Request
-from referee.match.model import Paused, Ready
+from referee.match.model import Match, Paused, Ready
+from referee.match.voice import cannot_reach
+from referee.ports.channels import ChatPlatform, Never, Trouble
+from referee.runtime.delivery.courier import channel_for
+
+
+async def hello(request: Request) -> None:
+    request.reply(voice.HELLO)
 
 
 async def start(request: Request) -> Decision:
@@ -31,4 +40,24 @@ async def _checked(request: Request, would_run: bool) -> Decision:
         theirs = context.matches_of(player) if isinstance(player, Person) else ()
         if match.game.secret_moves and any(other.awaits_secret(player) for other in theirs):
             return request.tell(obstacles=voice.moving_secretly_elsewhere(seat))
-    return request.tell(obstacles=await checks.before_play(match, context.platform))
+    return request.tell(obstacles=await before_play(match, context.platform))
+
+
+async def before_play(match: Match, platform: ChatPlatform) -> Text:
+    puzzles = [Role.PUZZLES] if match.venue.puzzles else []
+    return await obstacles(match, platform, [Role.PUBLIC, *puzzles, *match.game.private_roles()])
+
+
+async def obstacles(match: Match, platform: ChatPlatform, roles: Iterable[Role | Seat]) -> Text:
+    found = []
+    for role in roles:
+        try:
+            if role is Role.PUBLIC and not match.venue.private:
+                await platform.public(match.venue.room).check_hearing()
+            if channel := channel_for(match, platform, role):
+                await channel.check()
+        except Never as cure:
+            found.append(cannot_reach(role, str(cure)))
+        except Trouble:
+            return voice.cannot_check(platform.title)
+    return lines(*found)

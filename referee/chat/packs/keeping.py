@@ -14,7 +14,7 @@ from referee.chat.context import Context
 from referee.chat.packs import voice
 from referee.content.files import Upload
 from referee.errors import RefereeError, unknown
-from referee.ports.store import Host, PackSummary
+from referee.ports.store import Host, Packs, PackSummary
 from referee.runtime.runner import Runner
 
 MOST_PACKS = 10
@@ -35,6 +35,7 @@ def name_from(text: str) -> str:
 @frozen
 class HostPacks:
     _runner: Runner
+    _store: Packs
     _host: Host
     packs: Sequence[PackSummary]
     """Latest first."""
@@ -42,7 +43,9 @@ class HostPacks:
     @classmethod
     async def of(cls, context: Context, person: Person) -> Self:
         runner, host = context.runner, Host(context.platform.name, person.account)
-        return cls(runner, host, await runner.on_disk(runner.store.packs.of, host))
+        return cls(
+            runner, runner.store.packs, host, await runner.on_disk(runner.store.packs.of, host)
+        )
 
     def get(self, name: str) -> PackSummary | None:
         return next((pack for pack in self.packs if pack.name == name.lower()), None)
@@ -61,9 +64,7 @@ class HostPacks:
         raise unknown("pack of yours", name, (pack.name for pack in self.packs))
 
     async def load(self, pack: PackSummary) -> Upload:
-        if upload := await self._runner.on_disk(
-            self._runner.store.packs.load, self._host, pack.name
-        ):
+        if upload := await self._runner.on_disk(self._store.load, self._host, pack.name):
             return upload
         raise RefereeError(voice.NO_PACKS)
 
@@ -74,19 +75,17 @@ class HostPacks:
         elif len(self.packs) >= MOST_PACKS:
             raise RefereeError(voice.too_many(MOST_PACKS))
         if size + sum(pack.size + sum(pack.pictures.values()) for pack in self.packs) > MOST_BYTES:
-            raise RefereeError(voice.shelf_is_full(MOST_BYTES))
-        if size + await self._runner.on_disk(self._runner.store.packs.size) > MOST_BYTES_IN_ALL:
+            raise RefereeError(voice.no_room(MOST_BYTES))
+        if size + await self._runner.on_disk(self._store.size) > MOST_BYTES_IN_ALL:
             raise RefereeError(voice.SERVER_IS_FULL)
 
     async def keep(self, name: str, game: str, upload: Upload) -> None:
         await self.must_fit(name, len(upload.data))
-        await self._runner.on_disk(self._runner.store.packs.keep, self._host, name, game, upload)
+        await self._runner.on_disk(self._store.keep, self._host, name, game, upload)
 
     async def keep_picture(self, name: str, label: str, data: bytes) -> None:
         await self.must_fit(name, len(data), label)
-        await self._runner.on_disk(
-            self._runner.store.packs.keep_picture, self._host, name, label, data
-        )
+        await self._runner.on_disk(self._store.keep_picture, self._host, name, label, data)
 
     async def forget(self, name: str) -> None:
-        await self._runner.on_disk(self._runner.store.packs.forget, self._host, name)
+        await self._runner.on_disk(self._store.forget, self._host, name)

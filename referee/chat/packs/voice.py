@@ -18,13 +18,7 @@ WHICH_TEMPLATE = (
     joined(" or ", (Code(f"!template {game}") for game in games.BUNDLED)),
     ".",
 )
-WHICH_TO_FORGET = (
-    "name the pack, as in ",
-    Code("!forget final"),
-    ". ",
-    Code("!packs"),
-    " lists them.",
-)
+WHICH_TO_FORGET = "name the pack: ", Code("!forget final"), ". ", Code("!packs"), " lists them."
 
 
 def template(title: str) -> Text:
@@ -39,7 +33,7 @@ def too_many(most: int) -> str:
     return f"You have {most} packs, which is the limit. Say !packs, and !forget one."
 
 
-def shelf_is_full(most: int) -> str:
+def no_room(most: int) -> str:
     return f"Your packs would pass the limit of {most // 2**20} MB. Say !packs, and !forget one."
 
 

@@ -16,11 +16,7 @@ KNOWN = 9
 """A later spot avoids what any three of this many first puzzles make, since players find that."""
 
 # The letters in a spot's expression, the largest number, whether to avoid those, and the tries.
-_EFFORTS = (
-    (3, 9999, True, 120),
-    (3, LARGEST_SPOT, False, 200),
-    (4, LARGEST_SPOT, False, 40),
-)
+_EFFORTS = ((3, 9999, True, 120), (3, LARGEST_SPOT, False, 200), (4, LARGEST_SPOT, False, 40))
 
 
 def build(answers: Mapping[str, Fraction], barred: int, random: Random) -> tuple[int, ...]:

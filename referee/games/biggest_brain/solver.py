@@ -14,15 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
 
-from referee.games.biggest_brain.expression import (
-    FEWEST_LETTERS,
-    MOST_LETTERS,
-    Expression,
-    Negation,
-    Operation,
-    show,
-    value,
-)
+from referee.games.biggest_brain import expression
+from referee.games.biggest_brain.expression import Expression, Negation, show, value
 from referee.games.biggest_brain.settings import LETTERS
 
 EXHAUSTIVE = "ABCDEFGHIJ"
@@ -87,12 +80,14 @@ class Solver:
         for number in numbers:
             target = abs(number), 1
             way = many.get(target) or _meet(target, few, many, remainders=False)
-            if way := way or (_chain(target, few, many) if most == MOST_LETTERS else None):
+            if way := way or (
+                _chain(target, few, many) if most == expression.MOST_LETTERS else None
+            ):
                 found[number] = show(self._spell(way, Fraction(number)))
         return found
 
     def _all_pairs(self, letters: str) -> Iterator[tuple[Collection[Way], Table]]:
-        for group in _groups(letters, MOST_LETTERS):
+        for group in _groups(letters, expression.MOST_LETTERS):
             if letters[-1] in group:
                 for few, many in _splits(group):
                     yield self._table(few).values(), self._table(many)
@@ -128,11 +123,15 @@ class Solver:
         if way.operands:
             a, b = (self._spell(part, Fraction(*part.size)) for part in way.operands)
             orders = (a, b), (b, a), (Negation(a), b), (Negation(b), a)
-            forms = [Operation(left, symbol, right) for left, right in orders for symbol in "+−×/%"]
+            forms = [
+                expression.Operation(left, symbol, right)
+                for left, right in orders
+                for symbol in "+−×/%"
+            ]
         return next(f for f in (*forms, *map(Negation, forms)) if value(f, self._answers) == wanted)
 
 
-def _groups(letters: str, most: int, fewest: int = FEWEST_LETTERS) -> Iterable[str]:
+def _groups(letters: str, most: int, fewest: int = expression.FEWEST_LETTERS) -> Iterable[str]:
     return ("".join(g) for n in range(fewest, most + 1) for g in combinations(letters, n))
 
 

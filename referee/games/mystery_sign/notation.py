@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeAlias
 
 from attrs import frozen
@@ -54,6 +55,7 @@ _LETTER = re.compile(r"([xy])(?: ?[:=]| is | )(.*)")
 _REMARK = re.compile(r"(?:it['’]?s |it is |=)(.*)")
 
 
+@lru_cache(64)  # A move is read to see that it is one, and again to play it.
 def read(message: str, *, in_window: bool, target: Pair, sign: str) -> Move | None:
     if re.fullmatch(r"!ready\b.*", tidy(message).lower()):
         return Ready()

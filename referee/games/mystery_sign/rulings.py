@@ -8,20 +8,8 @@ from referee.api.game import HostCommand, Illegal, Step, Unreadable
 from referee.api.posts import Bold, Code, Millis, Names, Post, Text, duration, lines, number
 from referee.api.settings import extra_time, player
 from referee.content import formula
-from referee.games.mystery_sign import notation
-from referee.games.mystery_sign.model import (
-    Ask,
-    AwaitingX,
-    AwaitingY,
-    Break,
-    Clue,
-    Next,
-    NoRound,
-    Round,
-    Script,
-    State,
-    Window,
-)
+from referee.games.mystery_sign import model, notation
+from referee.games.mystery_sign.model import Clue, Round, Script, State
 from referee.games.mystery_sign.rules import Result, Rules
 from referee.games.mystery_sign.standings import add, score, verdict
 from referee.games.mystery_sign.voice import operation, scores, span
@@ -63,8 +51,8 @@ def _set_score(rules: Rules, state: State, argument: str, names: Names) -> Resul
     before = before and evolve(before, scores=add(before.scores, seat, change))
     state = evolve(score(state, seat, change), at_opening=before)
     news = Post("ruling", ("The host sets the score: ", scores(state), "."))
-    between_rounds = isinstance(state.phase, NoRound) or (
-        isinstance(state.phase, Break) and state.phase.next is Next.ROUND
+    between_rounds = isinstance(state.phase, model.NoRound) or (
+        isinstance(state.phase, model.Break) and state.phase.next is model.Next.ROUND
     )
     decided = between_rounds and verdict(rules.script, state, None)
     step = rules.end_round(state, None) if decided else Step(state)
@@ -73,13 +61,13 @@ def _set_score(rules: Rules, state: State, argument: str, names: Names) -> Resul
 
 def _more_time(rules: Rules, state: State, extra: Millis) -> Result:
     match state.phase:
-        case AwaitingX(ask) | AwaitingY(ask) as asking if extra > 0 or not ask.late:
-            fresh = Ask(ask.giver, rules.now, extra)
+        case model.AwaitingX(ask) | model.AwaitingY(ask) as asking if extra > 0 or not ask.late:
+            fresh = model.Ask(ask.giver, rules.now, extra)
             ask = fresh if ask.late else evolve(ask, allowed=ask.allowed + extra)
             state = evolve(state, phase=evolve(asking, ask=ask))
-        case Window() as window:
+        case model.Window() as window:
             state = evolve(state, phase=evolve(window, added=window.added + extra))
-        case Break() as pause:
+        case model.Break() as pause:
             state = evolve(state, phase=evolve(pause, ends=pause.ends + extra))
         case _:
             raise Illegal("No timer is running.")

@@ -19,17 +19,8 @@ from referee.api.posts import (
     lines,
     number,
 )
-from referee.games.mystery_sign.model import (
-    AwaitingResult,
-    AwaitingX,
-    AwaitingY,
-    Break,
-    Next,
-    NoRound,
-    Script,
-    State,
-    Window,
-)
+from referee.games.mystery_sign import model
+from referee.games.mystery_sign.model import NoRound, Script, State
 from referee.games.mystery_sign.settings import Settings, Tie
 from referee.games.mystery_sign.standings import Ground
 
@@ -84,7 +75,7 @@ class Voice:
     def needs_host(self, state: State) -> Text:
         host = Mention(Role.HOST)
         match state.phase:
-            case AwaitingResult(x, y):
+            case model.AwaitingResult(x, y):
                 return (
                     "I am waiting for ",
                     host,
@@ -135,15 +126,15 @@ class Voice:
         """Who must do what, and by when."""
         settings, asked = self._settings, [Mention(seat) for seat in self.script.asked(state)]
         match state.phase:
-            case AwaitingX(ask) | AwaitingY(ask):
+            case model.AwaitingX(ask) | model.AwaitingY(ask):
                 left = "" if ask.late else f" ({duration(ask.ends - self.now)})"
                 clue = (
                     f"{settings.clue_word} {self.script.clues_used(state) + 1} of {settings.clues}"
                 )
-                if isinstance(state.phase, AwaitingY):
+                if isinstance(state.phase, model.AwaitingY):
                     clue = operation(settings, state.phase.x, "Y")
                 return joined(" or ", asked), f", give {state.letter} for {clue}{left}."
-            case Window(extra=extra) as window:
+            case model.Window(extra=extra) as window:
                 round_ = self.script.round(state)
                 last = extra or not self.script.has_another_clue(state)
                 return (
@@ -153,8 +144,8 @@ class Voice:
                     "Guess" if settings.bare_guess else ("Say ", Code("Answer: N")),
                     (" or ", Code("pass"), f" ({duration(window.ends(settings) - self.now)})."),
                 )
-            case Break(ends=ends, next=next_):
-                what = "The next round starts" if next_ is Next.ROUND else "Play goes on"
+            case model.Break(ends=ends, next=next_):
+                what = "The next round starts" if next_ is model.Next.ROUND else "Play goes on"
                 return f"{what} in {duration(ends - self.now)}."
             case _:
                 return ()
@@ -255,7 +246,7 @@ class Voice:
         }
         return Post("score", ("Final score: ", scores(state), ".", why[ground]))
 
-    def ask_host(self, asked: AwaitingResult, failure: str | None) -> Post:
+    def ask_host(self, asked: model.AwaitingResult, failure: str | None) -> Post:
         pair = Bold(operation(self._settings, asked.x, asked.y))
         repick = (
             (", or ", Code("!repick"), " to have the numbers picked again") if asked.given else ()

@@ -23,7 +23,7 @@ SMALL_REPLY = 300
 REPEAT = "(This may be a repeat.)"
 
 
-class Outcome(Protocol):
+class Report(Protocol):
     def __call__(self, order: int = 0, cure: str | None = None) -> None:
         """Called once for a job: with its place in the chat, or with why it cannot arrive."""
 
@@ -37,7 +37,7 @@ class Job:
     need: Need
     draw: Callable[[str], bytes] | None
     """Takes the source of a `Picture`. It may be slow."""
-    report: Outcome
+    report: Report
     doubtful: bool = False
     """Its next letter may have been posted already."""
     withdrawn: bool = False

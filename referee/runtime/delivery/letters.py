@@ -4,14 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from referee.api.posts import (
-    Block,
-    Person,
-    Picture,
-    Shown,
-    Table,
-    plain,
-)
+from referee.api.posts import Block, Person, Picture, Shown, Table, plain
 from referee.ports.channels import Letter, Limits, units
 
 SEPARATOR = 1

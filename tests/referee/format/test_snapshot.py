@@ -6,7 +6,7 @@ import pytest
 from referee.api.posts import Need, Post, Role, Seat
 from referee.errors import RefereeError
 from referee.format import snapshot
-from referee.format.codec import converter, digest, dumps
+from referee.format.codec import as_text, converter, digest, dumps
 from referee.format.stored import Outgoing
 from tests.bench import Bench, sign
 
@@ -53,7 +53,7 @@ def test_what_is_no_snapshot(data):
         (lambda d: d.update(format=99), "Upgrade"),
         (lambda d: d["match"].update(behaviour=99), "Upgrade"),
         (lambda d: d["journal"][1].update(kept={}), "damaged"),
-        (lambda d: d.update(pictures={"0": "AAAA"}), "damaged"),
+        (lambda d: d["setups"][0]["frame"].update(pack={"$picture": "0"}), "damaged"),
         (lambda d: d["journal"].pop(1), "damaged"),
         (lambda d: d["journal"][1]["event"].update(text="6"), "damaged"),
         (lambda d: d["setups"][0]["secrets"][0].update(answer=1), "damaged"),
@@ -70,5 +70,5 @@ def test_a_fresh_checksum_does_not_make_nonsense_acceptable(exported, edit, mess
 
 def test_a_post_comes_back_with_its_enums_and_not_their_values():
     outgoing = Outgoing(1, 0, Post("value", Seat.FIRST, Role.HOST, Need.PROMPT))
-    post = converter.loads(snapshot.dump_post(outgoing), Outgoing).post
+    post = converter.loads(as_text(outgoing), Outgoing).post
     assert (type(post.parts[0]), type(post.to), type(post.need)) == (Seat, Role, Need)

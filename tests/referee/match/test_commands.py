@@ -146,5 +146,6 @@ def test_a_result_is_data_until_it_is_undone(line, winner, reason, drawn):
 def test_a_player_called_draw_keeps_the_name():
     for word, winner in ("draw", "Draw"), ("tie", None):
         bench = Bench(evolve(sign(), players=(ANN, Person("d", "Draw"))))
+        assert "or !winner tie." in bench.refuses("host: !winner")
         bench.do(f"host: !winner {word}")
         assert (bench.view["status"], bench.view["winner"]) == ("finished", winner)

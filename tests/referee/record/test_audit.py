@@ -1,6 +1,7 @@
 """What `verify` makes of a record that someone has changed, or that a crooked referee wrote."""
 
 import json
+import re
 from copy import deepcopy
 from hashlib import sha256
 from random import Random
@@ -12,6 +13,7 @@ from referee.api.game import Files
 from referee.api.posts import Post, Seat
 from referee.errors import RefereeError
 from referee.games.biggest_brain.settings import LETTERS
+from referee.games.mystery_sign import MysterySign
 from referee.games.mystery_sign.rules import Refuse, Rules
 from referee.games.mystery_sign.voice import Voice
 from referee.match import flow, reader
@@ -28,12 +30,16 @@ def audit(document, *values):
     return proof.verify(json.dumps(document).encode(), *values)[1]
 
 
+def notes(audit):
+    return audit.doubts + audit.wordings
+
+
 @pytest.mark.parametrize("match_id", released.REVEALED)
 def test_a_record_of_the_release_is_confirmed_and_so_is_the_same_match_today(match_id):
     given, *values = released.record(match_id)
     audit(given, *values)
     again = proof.document(released.stored(match_id))
-    assert audit(again, *values).wordings == []
+    assert notes(audit(again, *values)) == []
     assert again["proof"] == given["proof"] | {"pictures": {}}
     assert [step["state"] for step in again["steps"]] == [step["state"] for step in given["steps"]]
 
@@ -41,10 +47,10 @@ def test_a_record_of_the_release_is_confirmed_and_so_is_the_same_match_today(mat
 @pytest.mark.parametrize("match_id", ["sign-agreed", "brain-spot", "jumble"])
 def test_changing_any_fact_in_format_1_fails_and_any_word_is_noted(match_id):
     given, *values = released.record(match_id)
-    honest = audit(given, *values).wordings
+    honest = notes(audit(given, *values))
     for path, forged in forgeries(given, Random(1), 120):
         try:
-            noted = audit(forged, *values).wordings
+            noted = notes(audit(forged, *values))
         except RefereeError:
             continue
         unheard = len(path) == 2 and path[0] == "steps" and not given["steps"][path[1]]["said"]
@@ -75,7 +81,7 @@ def test_no_word_that_the_room_saw_can_be_changed_in_format_2():
         with pytest.raises(RefereeError, match="NOT CONFIRMED"):
             audit(document, *values)
         holder[key] = holder[key][:-1]
-    assert (audit(document, *values).wordings, audit(document, *values).readings) == ([], [])
+    assert (notes(audit(document, *values)), audit(document, *values).readings) == ([], [])
     with pytest.raises(RefereeError, match="not in the format"):
         audit(document | {"format": 1}, *values)
 
@@ -102,8 +108,8 @@ def test_a_verdict_against_the_rules_is_not_confirmed(monkeypatch):
 
 def test_a_false_clue_is_pointed_out(monkeypatch):
     lie = crooked(monkeypatch, Voice, "clue", lambda *_: Post("clue", "Clue 1: 5 $ 7 = 13"))
-    (note,) = audit(*lie).wordings
-    assert "entry 3: Clue 1: 5 $ 7 = 12" in note
+    (note,) = audit(*lie).doubts
+    assert re.search(r"entry 3: Clue 1: .* = 13 .* → Clue 1: .* = 12", note, re.S)
 
 
 def test_a_move_that_was_taken_for_talk_is_pointed_out(monkeypatch):
@@ -127,5 +133,36 @@ def test_a_picture_cannot_be_changed_left_out_or_slipped_in(tmp_path):
     audit(document, *values)
     for pictures in {}, {name: "AAAA"}, {name: text, sha256(b"\0\0\0").hexdigest(): "AAAA"}:
         document["proof"]["pictures"] = pictures
-        with pytest.raises(RefereeError):
+        with pytest.raises(RefereeError, match="The pictures are not"):
             audit(document, *values)
+
+
+@pytest.mark.parametrize("match_id", ["sign-practice", "brain-spot", "jumble", "today"])
+def test_a_key_cannot_be_taken_out_of_every_state(match_id):
+    given, *values = (
+        revealed(finish(sign(), SIGN)) if match_id == "today" else released.record(match_id)
+    )
+    for key in given["steps"][0]["state"]:
+        forged = deepcopy(given)
+        for step in forged["steps"]:
+            del step["state"][key]
+        with pytest.raises(RefereeError, match="NOT CONFIRMED"):
+            audit(forged, *values)
+
+
+def test_a_false_reveal_is_not_confirmed_in_either_format(monkeypatch):
+    given, *values = released.record("sign-forfeit")
+    given["secrets"][0] += " The answer is 99999."
+    lie = crooked(monkeypatch, MysterySign, "disclose", lambda *_: "12 $ 34 = 99999")
+    for record in (given, *values), lie:
+        with pytest.raises(RefereeError, match=r"reveals .*99999"):
+            audit(*record)
+
+
+def test_a_move_of_the_computer_cannot_be_left_out_of_format_1():
+    given, *values = released.record("sign-practice")
+    given["steps"].remove(
+        next(s for s in given["steps"] if "computer" in str(s["posts"][:1]) and s["entry"] > 1)
+    )
+    with pytest.raises(RefereeError, match="has no step"):
+        audit(given, *values)

@@ -10,7 +10,7 @@ from referee.ports.channels import Platform, PrivateChannel, PublicChannel
 from referee.ports.scheduler import VirtualClock
 from referee.ports.store import StoreError
 from referee.runtime.runner import HEARTBEAT, LEEWAY, Runner
-from storage.sqlite import SqliteStore
+from storage import open_store
 from tests.bench import ANN, BOB, HOST, sign
 
 pytestmark = pytest.mark.anyio
@@ -187,7 +187,7 @@ async def test_a_failed_commit_sends_nothing(store, monkeypatch):
 
 async def test_a_match_has_one_runner(store, tmp_path):
     async with running(store, "m"):
-        with SqliteStore(tmp_path / "matches.db") as other:
+        with open_store(tmp_path / "matches.db") as other:
             async with running(other) as (second, _):
                 with pytest.raises(StoreError, match="Another referee"):
                     await second.load("m")

@@ -8,17 +8,10 @@ from attrs import frozen
 
 from referee.api.computer import Computer, Intent, Mind
 from referee.api.posts import SECOND, Millis
+from referee.games.mystery_sign import model
 from referee.games.mystery_sign.computer.sight import Choice, Puzzle
 from referee.games.mystery_sign.computer.skill import SKILLS
-from referee.games.mystery_sign.model import (
-    AwaitingX,
-    AwaitingY,
-    Break,
-    Next,
-    Script,
-    State,
-    Window,
-)
+from referee.games.mystery_sign.model import AwaitingX, AwaitingY, Script, State, Window
 from referee.games.mystery_sign.settings import Settings
 
 PATIENCE: Millis = 30 * SECOND
@@ -42,7 +35,7 @@ def seeing(script: Script, state: State, computer: Computer) -> Mind | None:
         case Window(opened, passed=passed) if seat in asked and seat not in passed:
             return Guessing(computer, puzzle, settings, opened, not script.has_another_clue(state))
         # A break no longer than the guard is not a breather, and nobody can cut it short.
-        case Break(since, ends, Next.ROUND, ready) if ends - since > settings.guard:
+        case model.Break(since, ends, model.Next.ROUND, ready) if ends - since > settings.guard:
             return None if seat in ready else Resting(computer, since, ends - since)
         case _:
             return None

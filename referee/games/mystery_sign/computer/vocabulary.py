@@ -204,10 +204,7 @@ _LIST_TO_NUMBER: Prices = {
         lambda items: items[0],
     ],
     4: [lambda items: items[-1], partial(read, base=2)],
-    5: [
-        lambda items: max(items) - min(items),
-        lambda items: sum(items[::2]) - sum(items[1::2]),
-    ],
+    5: [lambda items: max(items) - min(items), lambda items: sum(items[::2]) - sum(items[1::2])],
     6: [
         lambda items: abs(sum(items[::2]) - sum(items[1::2])),
         lambda items: items.count(0),
@@ -223,7 +220,7 @@ _TEXT_TO_TEXT: Prices = {
         lambda text: "".join(dict.fromkeys(text)),
         lambda text: "".join(c for c in text if c in "aeiou"),
         lambda text: "".join(c for c in text if c not in "aeiou"),
-    ],
+    ]
 }
 _TWO_TEXTS_TO_TEXT: Prices = {
     2: [add],
@@ -233,15 +230,12 @@ _TWO_TEXTS_TO_TEXT: Prices = {
         lambda a, b: "".join(c for c in a if c not in b),
     ],
 }
-_TEXT_TO_NUMBER: Prices = {
-    1: [len],
-    5: [lambda text, c=c: text.count(c) for c in "eintox"],
-}
+_TEXT_TO_NUMBER: Prices = {1: [len], 5: [lambda text, c=c: text.count(c) for c in "eintox"]}
 _TEXT_TO_LIST: Prices = {
     2: [
         lambda text: tuple(ord(c) - ord("a") + 1 for c in text),
         lambda text: tuple(_NUMERALS[c] for c in text),
-    ],
+    ]
 }
 
 _HALVES = [str(n) for n in range(1, 1000)]

@@ -39,7 +39,7 @@ def test_every_state_survives_storage_and_the_journal_replays(seed):
     bench = Bench(brain(rules="final"))
     for line in script(Random(seed)):
         bench.do(line)
-        assert snapshot.load(bench.record()).match == bench.match
+        assert snapshot.load(bench.record()) == bench.match
     assert snapshot.replay(snapshot.parse(snapshot.export(bench.record()).encode())) == bench.match
     assert bench.view["claimed"]
     assert not any(outgoing.post.kind == "fault" for outgoing in bench.draft.posts)

@@ -52,7 +52,7 @@ def test_every_state_survives_storage_and_the_journal_replays(rules, seed):
     for line in lines(Random(seed), bench):
         play(bench, line)
         assert bench.last.kind != "fault"
-        assert snapshot.load(bench.record()).match == bench.match
+        assert snapshot.load(bench.record()) == bench.match
     exported = snapshot.parse(snapshot.export(bench.record()).encode())
     assert exported == bench.record()
     assert snapshot.replay(exported) == bench.match
