@@ -125,6 +125,10 @@ class Never(Trouble):
     """It will fail until someone acts. The message tells them exactly what to do."""
 
 
+class Rejected(Never):
+    """The channel works, but will never take this message, for its words or for its file."""
+
+
 class TooLarge(Never):
     def __init__(self) -> None:
         super().__init__("The file is too large.")
@@ -180,6 +184,10 @@ class PublicChannel(Channel):
     async def check_hearing(self) -> None:
         """Raise `Never` unless the referee gets every message said here."""
 
+    async def warnings(self) -> Sequence[str]:
+        """After `check`: what will hamper play here without stopping it, each with its cure."""
+        return ()
+
 
 class PrivateChannel(Channel):
     """A conversation with one account, which is its address."""
@@ -221,6 +229,11 @@ class ChatPlatform(Platform):
     """Whether `Incoming.order` can be compared between one chat and another."""
     has_handles = False
     """Whether `@name` in plain text names an account, through `Person.handle`."""
+
+    @property
+    def me(self) -> Person | None:
+        """The bot's own account, once it has connected."""
+        return None
 
     @abstractmethod
     async def connect(self) -> str:
