@@ -9,6 +9,10 @@ class RefereeError(Exception):
     """The message names the cause and the cure, and is fit to show as it stands."""
 
 
+class Fault(Exception):
+    """An unexpected error whose message is fit for the log."""
+
+
 def first_of(error: BaseException) -> BaseException:
     return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
@@ -18,6 +22,8 @@ def place_of(error: BaseException) -> str:
 
     That is its last line in each package, since a game's mistake may surface inside a library.
     """
+    if isinstance(error, Fault):
+        return str(error)
     places: dict[str, str] = {}
     for frame, line in reversed([*walk_tb(error.__traceback__)]):
         package = frame.f_globals.get("__name__", "").partition(".")[0]

@@ -12,7 +12,7 @@ from attrs import evolve
 
 from referee.api.posts import SECOND, Millis, Person
 from referee.format import history, snapshot
-from referee.format.codec import as_text, converter, digest, dumps, inline
+from referee.format.codec import as_text, converter, digest, dumps
 from referee.format.journal import Entry, Head
 from referee.format.stored import Outgoing, StoredMatch
 from referee.match import judge, reader, voice
@@ -212,4 +212,4 @@ def _answer() -> None:
 
 
 def _content(setup: Setup) -> str:
-    return digest(converter.dumps(setup.game, default=inline))
+    return digest(converter.dumps(setup.game, default=repr))

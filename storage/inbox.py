@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from operator import attrgetter
 
 from referee.api.posts import Millis
-from referee.ports.store import Messages, Receipt
+from referee.ports.store import SWEPT, Messages, Receipt
 from storage.database import Connection, Database, Mode
 
 RECEIPTS_KEPT: Millis = 48 * 60 * 60 * 1000
-"""Counted back from a chat's latest receipt. No platform repeats a message that is older."""
+"""Counted back from a platform's latest receipt. No platform repeats a message that is older."""
 _RECEIPT = attrgetter("platform", "chat", "sent", "order")
 
 
@@ -19,15 +19,6 @@ class SqlMessages(Messages):
     def receive(self, messages: Mapping[Receipt, str]) -> Collection[Receipt]:
         insert = "INSERT INTO inbox VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
         with self._database.transaction() as db:
-            # Counted from what was judged before, so that a long outage wipes out no receipt.
-            # One message in 32 is often enough.
-            for platform, chat in {(r.platform, r.chat) for r in messages if r.order % 32 == 0}:
-                here = "FROM inbox WHERE platform = ? AND chat = ? AND body IS NULL"
-                latest = f"SELECT sent {here} ORDER BY sent DESC LIMIT 1"
-                db.execute(
-                    f"DELETE {here} AND sent < ({latest}) - ?",
-                    (platform, chat, platform, chat, RECEIPTS_KEPT),
-                )
             return [
                 receipt
                 for receipt, body in messages.items()
@@ -43,6 +34,14 @@ class SqlMessages(Messages):
         with self._database.transaction(Mode.READ) as db:
             query = "SELECT chat, max(sent) FROM inbox WHERE platform = ? GROUP BY chat"
             return dict(db.execute(query, (platform,)).fetchall())
+
+    def sweep(self, platform: str) -> None:
+        judged = "FROM inbox WHERE platform = ? AND body IS NULL"
+        with self._database.transaction() as db:
+            ((latest,),) = db.execute(f"SELECT coalesce(max(sent), 0) {judged}", (platform,))
+            if (horizon := latest - RECEIPTS_KEPT) > 0:
+                db.execute(f"DELETE {judged} AND sent < ?", (platform, horizon))
+                mark_judged(db, [Receipt(platform, SWEPT, horizon, 0)])
 
 
 def mark_judged(db: Connection, receipts: Collection[Receipt]) -> None:

@@ -8,19 +8,21 @@ from attrs import astuple, evolve
 
 from referee.api.posts import Millis
 from referee.errors import quoted
-from referee.format.codec import pictures_in
 from referee.format.journal import Entry
 from referee.format.snapshot import FORMAT
 from referee.format.stored import StoredMatch, Summary
 from referee.ports.scheduler import Stopwatch
-from referee.ports.store import Beat, Change, Matches, Progress, Receipt, StoreError
+from referee.ports.store import Account, Beat, Change, Matches, Owned, Progress, Receipt, StoreError
 from storage import inbox, pictures, results
 from storage.database import Connection, Database, Mode
 
 NOBODY, RETIRED = "(nobody)", "(retired)"
-TABLES = ("journal", "outbox", "setups", "match_pictures", "codes", "results", "states")
+TABLES = ("journal", "outbox", "setups", "match_pictures", "codes", "results", "people", "states")
 """Those with a column that names a match."""
 _UNFINISHED = "(status NOT LIKE 'finished%' OR id IN (SELECT match FROM outbox))"
+_SUMMARIES = """SELECT id, game, players, status, platform, room, arrived, changed
+                FROM matches JOIN states ON match = id"""
+_THEIRS = "SELECT match FROM people WHERE platform = ? AND account = ?"
 _WHOLE = 2**62
 
 
@@ -32,20 +34,45 @@ class SqlMatches(Matches):
 
     def summaries(self) -> Sequence[tuple[Summary, Millis]]:
         with self._database.transaction(Mode.READ) as db:
-            rows = db.execute(
-                """SELECT id, game, players, status, platform, room, changed
-                   FROM matches JOIN states ON match = id ORDER BY changed DESC"""
-            )
-            ended = results.read(db)
+            ended, rows = results.read(db), db.execute(f"{_SUMMARIES} ORDER BY changed DESC")
             return [(evolve(Summary(*row), result=ended.get(row[0])), at) for *row, at in rows]
+
+    def of_person(self, person: Account, most: int) -> Sequence[tuple[Summary, Millis]]:
+        query = f"{_SUMMARIES} WHERE id IN ({_THEIRS}) ORDER BY changed DESC LIMIT ?"
+        with self._database.transaction(Mode.READ) as db:
+            return [(Summary(*row), at) for *row, at in db.execute(query, (*astuple(person), most))]
+
+    def is_known_to(self, match_id: str, person: Account, room: str) -> bool:
+        query = f"""SELECT id FROM matches WHERE id = ?
+                    AND (id IN ({_THEIRS}) OR (platform = ? AND room = ?))"""
+        return bool(self._database.first(query, match_id, *astuple(person), person.platform, room))
 
     def read(self, match_id: str) -> StoredMatch:
         with self._database.transaction(Mode.READ) as db:
-            return self._read(db, match_id, entries=_WHOLE)
+            stored, found = (
+                self._read(db, match_id, entries=_WHOLE),
+                pictures.of_match(db, match_id),
+            )
+        return evolve(
+            stored, pictures={digest: self._sound(digest, found[digest]) for digest in found}
+        )
+
+    def peek(self, match_id: str) -> StoredMatch:
+        with self._database.transaction(Mode.READ) as db:
+            return self._read(db, match_id, entries=1)
+
+    def picture(self, digest: str) -> bytes:
+        with self._database.transaction(Mode.READ) as db:
+            return self._sound(digest, pictures.one(db, digest))
+
+    def _sound(self, digest: str, data: bytes) -> bytes:
+        if sha256(data).hexdigest() != digest:
+            raise self._database.damaged()
+        return data
 
     def latest_in(self, platform: str, room: str) -> str | None:
         query = """SELECT id FROM matches JOIN states ON match = id WHERE platform = ? AND room = ?
-                   ORDER BY status LIKE 'finished%', changed DESC"""
+                   ORDER BY status LIKE 'finished%', arrived DESC, changed DESC"""
         return self._database.first(query, platform, room)
 
     def with_code(self, code: str) -> str | None:
@@ -53,7 +80,7 @@ class SqlMatches(Matches):
 
     def _read(self, db: Connection, match_id: str, *, entries: int) -> StoredMatch:
         row = db.execute(
-            """SELECT game, players, status, platform, room, format, crc, state,
+            """SELECT game, players, status, platform, room, arrived, format, crc, state,
                       reading, since, coalesce(now, 0), coalesce(cut_off, wall)
                FROM matches LEFT JOIN states ON match = matches.id
                LEFT JOIN owners ON owners.id = owner WHERE matches.id = ?""",
@@ -76,10 +103,6 @@ class SqlMatches(Matches):
         setups = db.execute(query, (match_id,)).fetchall()
         if any(crc != crc32(str(body).encode()) for _, crc, body in setups):
             raise self._database.damaged()
-        named = any(pictures_in(body) for *_, body in setups)
-        found = pictures.of_match(db, match_id) if named else {}
-        if any(sha256(data).hexdigest() != digest for digest, data in found.items()):
-            raise self._database.damaged()
         result = results.read(db, match_id).get(match_id) if "finished" in summary[2] else None
         outbox = db.execute("SELECT seq, body FROM outbox WHERE match = ? ORDER BY 1", (match_id,))
         return StoredMatch(
@@ -91,7 +114,6 @@ class SqlMatches(Matches):
             setups={digest: body for digest, _, body in setups},
             journal=[Entry(*entry) for entry in reversed(journal)],
             outbox=dict(outbox.fetchall()),
-            pictures=found,
         )
 
     # Owning
@@ -111,6 +133,11 @@ class SqlMatches(Matches):
                 except StoreError as error:
                     claimed[match_id] = error
             return claimed
+
+    def release(self, match_id: str) -> None:
+        with self._database.transaction() as db:
+            query = "UPDATE states SET owner = ?, cut_off = changed WHERE match = ? AND owner = ?"
+            db.execute(query, (NOBODY, match_id, self._database.me))
 
     def retire(self, match_id: str) -> None:
         with self._database.transaction(Mode.CLAIM) as db:
@@ -132,7 +159,7 @@ class SqlMatches(Matches):
         owner = str(row[0]) if row else ""
         dead = set() if dead is None else dead
         if owner and owner not in dead and self._database.is_another_alive(db, owner):
-            raise StoreError(
+            raise Owned(
                 f"Another referee is running the match {quoted(match_id)}. Stop that one first."
             )
         dead.add(owner)
@@ -175,7 +202,9 @@ class SqlMatches(Matches):
                         "snapshot lacks. Nothing was changed. Import it into another database."
                     )
                 clock = max(clock, ours.clock) if last == stored.journal[-1] else clock
+            known = db.execute("SELECT * FROM people WHERE match = ?", (match_id,)).fetchall()
             _remove(db, [match_id])
+            db.executemany("INSERT INTO people VALUES (?, ?, ?)", known)
             texts = stored.state, stored.journal, stored.setups, stored.outbox
             progress = Progress(stored.summary, *texts, pictures=stored.pictures)
             change = Change(match_id, Stopwatch(clock), (), progress, stored.last_seen)
@@ -222,9 +251,9 @@ def _write_state(db: Connection, owner: str, change: Change) -> StoreError | Non
 def _append(db: Connection, changes: Sequence[Change]) -> None:
     news = [(change.id, change.progress) for change in changes if change.progress]
     batches: dict[str, list[tuple[object, ...]]] = {
-        """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+        """INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
            players = excluded.players, status = excluded.status,
-           platform = excluded.platform, room = excluded.room""": [
+           platform = excluded.platform, room = excluded.room, arrived = excluded.arrived""": [
             astuple(p.summary, recurse=False)[:-1] for _, p in news if p.summary
         ],
         "INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?)": [
@@ -236,6 +265,9 @@ def _append(db: Connection, changes: Sequence[Change]) -> None:
             (i, digest, crc32(body.encode()), body)
             for i, p in news
             for digest, body in p.setups.items()
+        ],
+        "INSERT INTO people VALUES (?, ?, ?) ON CONFLICT DO NOTHING": [
+            (p.summary.platform, account, i) for i, p in news if p.summary for account in p.people
         ],
         "DELETE FROM codes WHERE match = ?": [(i,) for i, p in news if p.codes is not None],
         "INSERT INTO codes VALUES (?, ?)": [(i, code) for i, p in news for code in p.codes or ()],

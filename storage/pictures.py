@@ -9,7 +9,14 @@ from storage.database import Connection
 
 
 def keep(db: Connection, pictures: Mapping[str, bytes]) -> None:
-    db.executemany("INSERT INTO pictures VALUES (?, ?) ON CONFLICT DO NOTHING", pictures.items())
+    for digest, data in pictures.items():
+        if not db.execute("SELECT 1 FROM pictures WHERE digest = ?", (digest,)).fetchone():
+            db.execute("INSERT INTO pictures VALUES (?, ?)", (digest, data))
+
+
+def one(db: Connection, digest: str) -> bytes:
+    row = db.execute("SELECT data FROM pictures WHERE digest = ?", (digest,)).fetchone()
+    return bytes(row[0]) if row else b""
 
 
 def keep_for(db: Connection, match_id: str, pictures: Mapping[str, bytes]) -> None:

@@ -7,7 +7,16 @@ from storage.inbox import SqlMessages
 from storage.migrations import VERSION
 from storage.packs import SqlPacks
 
-TABLES = (*matches.TABLES, "matches", "owners", "inbox", "packs", "pack_pictures", "pictures")
+TABLES = (
+    *matches.TABLES,
+    "matches",
+    "owners",
+    "inbox",
+    "packs",
+    "pack_pictures",
+    "charges",
+    "pictures",
+)
 """All that a copy needs."""
 
 

@@ -39,6 +39,7 @@ _COUNTS = {
     "events": "Journal entries written",
     "commits": "Transactions committed",
     "commit_seconds": "Time spent committing",
+    "posts_given_up": "Posts that could never be sent",
     "commit_failures": "Commits that failed and were tried again",
 }
 
@@ -51,7 +52,9 @@ async def serving(monitor: Monitor, host: str, port: int) -> AsyncIterator[None]
 
     async def health(request: web.Request) -> web.Response:
         state = "standby" if monitor.standby else "serving" if monitor.is_well else "unwell"
-        return web.Response(text=f"{state}\n", status=200 if monitor.is_well else 503)
+        return web.Response(
+            text=f"{state}\n{monitor.remarks}", status=200 if monitor.is_well else 503
+        )
 
     async def metrics(request: web.Request) -> web.Response:
         headers = {"Content-Type": CONTENT_TYPE_LATEST}

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import anyio
 from attrs import define
 
-from referee.errors import RefereeError
+from referee.errors import RefereeError, harmless
 from referee.format.codec import digest
 from storage import database_path
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 PULSE, STALE = 10, 60
 """Seconds between the server's signs of life, and until the last one no longer counts."""
+LATELY = 60 * 60 * 1000
 
 
 @define
@@ -34,6 +35,14 @@ class Monitor:
         serving = self.stations and all(station.is_well for station in self.stations)
         return self.standby or bool(serving)
 
+    @property
+    def remarks(self) -> str:
+        """What is amiss without making the server unwell, since a restart would not mend it."""
+        runner = self.stations[0].runner if self.stations else None
+        if runner and (when := runner.last_given_up) and runner.clock.now() - when < LATELY:
+            return "A post was given up in the last hour. The log says why.\n"
+        return ""
+
     async def show_life(self, db: str | None) -> None:
         pulse = anyio.Path(_pulse_file(db))
         try:
@@ -41,6 +50,7 @@ class Monitor:
                 if self.is_well:
                     with suppress(OSError):
                         await pulse.touch(0o600)
+                        await pulse.write_text(self.remarks)
                 await anyio.sleep(PULSE if self.is_well else 0.5)
         finally:
             with anyio.CancelScope(shield=True), suppress(OSError):
@@ -65,6 +75,7 @@ def health(args: Namespace) -> None:
     with suppress(OSError):
         if time.time() - _pulse_file(args.db).stat().st_mtime < STALE:
             print("The server is connected, or standing by.")
+            print(harmless(_pulse_file(args.db).read_text()), end="")
             return
     raise RefereeError("No server is running and connected. Its log says why.")
 

@@ -75,6 +75,9 @@ _COMMANDS = {
     "check": ("packs:check", f"game pack {_SET_UP}", "check a pack, and show its answers"),
     "template": ("packs:template", "game file", "write a workbook to start a pack from"),
     "record": ("records:record", "id --db --format --json", "print a match as the room saw it"),
+    "status": ("looking:status", "id --db", "show a match's position, as the room would see it"),
+    "log": ("looking:log", "id --db", "show a match's last messages, and how each was read"),
+    "reveal": ("looking:reveal", "id --db", "open the secrets that a finished match used"),
     "verify": ("records:verify", "record fingerprint head", "check that a match was fair"),
     "export": (
         "transfer:export",

@@ -12,9 +12,9 @@ from adapters.console.streams import JsonScreen, PlainScreen
 from referee.api.posts import Millis, Person
 from referee.errors import RefereeError
 from referee.match import judge, reader
-from referee.match.events import Opened, Recovered, Rehoused, Said
+from referee.match.events import Opened, Recovered, Rehoused, Revealed, Said
 from referee.match.model import Match
-from referee.match.readings import call_in
+from referee.match.readings import Call, call_in
 from referee.ports.scheduler import RealClock, VirtualClock
 from referee.ports.store import Store
 from referee.runtime.runner import Runner
@@ -102,6 +102,8 @@ class _Session:
 
     async def _obey(self, line: lines.Line | None) -> None:
         match line:
+            case lines.Say(speaker, text) if self.glance()[0].venue.is_chat:
+                await self._say_to_finished(speaker, text)
             case lines.Say(speaker, text, private):
                 self._prompt_if_lost(speaker, text)
                 await self.runner.tell(self.match_id, Said(speaker, text, private))
@@ -112,6 +114,13 @@ class _Session:
                 await self._settle()
                 match, now = self.glance()
                 self.screen.state(match.view(now))
+
+    async def _say_to_finished(self, speaker: Person, text: str) -> None:
+        """It ended in chat, so anything that it said now would be posted there."""
+        if speaker == lines.HOST and call_in(text) == Call("reveal"):
+            await self.runner.tell(self.match_id, Revealed())
+        state = "revealed" if self.glance()[0].revealed else "over"
+        self.screen.note(f"This match was played in chat, and is {state}. See `referee record`.")
 
     def _prompt_if_lost(self, speaker: Person, text: str) -> None:
         """Someone who is alone with the computer has nobody to chat to."""

@@ -17,6 +17,7 @@ from attrs import evolve, field, frozen
 from referee.api.computer import Computer, Mind
 from referee.api.posts import Millis, Names, Post, Role, Seat, Text, flatten
 from referee.content.files import Upload
+from referee.content.images import Photo
 from referee.errors import RefereeError, unknown
 
 S = TypeVar("S")
@@ -91,6 +92,18 @@ class Step(Generic[S]):
 
     def after(self, *posts: Post) -> Self:
         return evolve(self, posts=(*posts, *self.posts))
+
+
+@frozen
+class Earlier(Generic[S]):
+    """A change that the match has been through."""
+
+    game: Any
+    """The content by which it stands judged."""
+    state: S
+    """Just before it."""
+    event: Played[Any] | str | None
+    """A move, the name of a timer, or else a ruling."""
 
 
 @frozen
@@ -254,6 +267,10 @@ class Game(ABC, Generic[S, M]):
         """The state, with whatever it took from a secret brought up to date."""
         return state
 
+    def referee_uphold(self, state: S, past: Sequence[Earlier[S]], now: Millis) -> Step[S]:
+        """Give each player what their moves would have earned, had the content been right."""
+        raise Illegal("No fix has changed the verdict on any move.")
+
     # Showing
 
     def aftermath(self, state: S) -> Text:
@@ -264,8 +281,8 @@ class Game(ABC, Generic[S, M]):
         """What has been given out and is not in the position, to post again on request."""
         return ()
 
-    def draw(self, source: str, names: Names) -> bytes:
-        """A `Picture`, as PNG or JPEG. It runs in a thread, and may be slow."""
+    def draw(self, source: str, names: Names) -> bytes | Photo:
+        """A `Picture`, as PNG or JPEG. It runs in a worker, and may be slow."""
         raise NotImplementedError
 
     def private_roles(self) -> Sequence[Seat | Role]:

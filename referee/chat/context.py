@@ -1,23 +1,36 @@
 """What the router and the errands work with: one platform, its rooms and the runner."""
 
-from collections.abc import Collection, Sequence
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
+from contextlib import asynccontextmanager
 from typing import TypeAlias
 
+import anyio
+from anyio.abc import TaskGroup
 from attrs import Factory, frozen
 
 from referee.api.game import Refusal
-from referee.api.posts import Mention, Need, Person, Post, Role, Text
+from referee.api.posts import SECOND, Mention, Millis, Need, Person, Post, Role, Text
 from referee.chat import voice
+from referee.chat.choices import Choices
 from referee.chat.directory import Directory
-from referee.errors import RefereeError
-from referee.match.events import Event, Superseded
+from referee.errors import RefereeError, place_of
+from referee.match.events import Event
 from referee.match.model import Match, Vacancy
 from referee.ports.channels import Attachment, ChatPlatform, Incoming
+from referee.ports.store import Account, Deposed, StoreError
 from referee.runtime.delivery.pacing import Ration
 from referee.runtime.runner import Runner
 
+log = logging.getLogger(__name__)
+
 Decision: TypeAlias = Sequence[tuple[str, Event]]
 """Events, each with the id of its match."""
+MOST_WORK = 5
+"""For one person in half a minute."""
+MOST_BULK = 3
+LONG: Millis = 2 * SECOND
+SENDING: Millis = 5 * SECOND
 
 
 class Decline(Refusal):
@@ -31,7 +44,13 @@ class Context:
     directory: Directory
     hosts: Collection[str]
     """Accounts and `@handles`, in lower case. With none, anyone may host."""
-    openings: Ration = Factory(Ration)
+    tasks: TaskGroup
+    choices: Choices
+    work: Ration = Factory(Ration)
+    bulk: anyio.Semaphore = Factory(lambda: anyio.Semaphore(MOST_BULK))
+    """Held while a large file is in memory, on its way in or out."""
+    recording: set[str] = Factory(set)
+    """The accounts that a record is being made for."""
 
     def may_host(self, person: Person) -> bool:
         names = {person.account.lower(), f"@{person.handle.lower()}"}
@@ -45,10 +64,21 @@ class Context:
         match_id = self.directory.in_room(self.platform.name, room)
         return self.runner.match(match_id) if match_id else None
 
-    def matches_of(self, person: Person) -> list[Match]:
-        """The unfinished ones that they play or host."""
+    def matches_naming(self, person: Person) -> list[Match]:
         ids = self.directory.of_account(self.platform.name, person.account)
-        return [self.runner.match(match_id) for match_id in ids]
+        return [self.runner.match(match_id) for match_id in sorted(ids)]
+
+    def matches_of(self, person: Person) -> list[Match]:
+        """The unfinished ones that they play or host, and have spoken in."""
+        return [match for match in self.matches_naming(person) if match.engages(person)]
+
+    def account(self, person: Person) -> Account:
+        return Account(self.platform.name, person.account)
+
+    def must_ration_work(self, person: Person) -> None:
+        """Before anything that takes a worker, or stores content."""
+        if not self.work.allows(person.account, 0, self.runner.clock.now(), MOST_WORK):
+            raise Decline(voice.TOO_OFTEN)
 
     def must_allow_practice(self, person: Person, message: Incoming) -> None:
         if not (message.private or self.may_host(person)):
@@ -56,17 +86,54 @@ class Context:
         if any(match.is_contest for match in self.matches_of(person)):
             raise Decline(voice.ENGAGED)
 
-    def vacate(self, last: Match | None) -> Decision:
-        if last is None:
-            return ()
-        self.directory.remove(last.id)
-        self.runner.unload(last.id)
-        return () if last.finished else [(last.id, Superseded())]
+    def must_not_be_me(self, people: Iterable[object]) -> None:
+        if self.platform.me and self.platform.me in people:
+            raise Decline(voice.NOT_ME)
 
     def by_handle(self, handle: str) -> Person | Vacancy:
+        if (me := self.platform.me) and me.handle.casefold() == handle.casefold():
+            return me
         if not self.platform.has_handles:
             raise RefereeError(f"Pick @{handle} from the list that pops up, or let them say !join.")
         return self.directory.by_handle(self.platform.name, handle) or Vacancy(handle, handle)
+
+    async def until_sent(self, sent: anyio.Event) -> None:
+        """One slow chat must not keep everyone's files waiting."""
+        with self.runner.clock.until(self.runner.clock.now() + SENDING):
+            await sent.wait()
+
+    async def safely(
+        self, message: Incoming, work: Callable[..., Awaitable[Decision | None]], *arguments: object
+    ) -> Decision:
+        """Whatever comes of it, its sender gets an answer."""
+        try:
+            return await work(*arguments) or ()
+        except Decline as decline:
+            self.answer(message, decline.reason)
+        except (StoreError, Deposed) as error:
+            log.error("a message could not be dealt with: %s", error)
+            self.answer(message, voice.STORE_FAULT)
+        except RefereeError as error:
+            self.answer(message, ("not accepted. ", str(error)))
+        except Exception as error:
+            log.error("fault in reading a message: %s", place_of(error))
+            self.answer(message, voice.FAULT)
+        return ()
+
+    @asynccontextmanager
+    async def at_length(self, message: Incoming) -> AsyncIterator[None]:
+        """Work that turns out to be long says that it has begun."""
+
+        async def reassure(scope: anyio.CancelScope) -> None:
+            with scope:
+                await self.runner.clock.sleep(LONG)
+                self.answer(message, voice.WORKING, rationed=False)
+
+        self.tasks.start_soon(reassure, scope := anyio.CancelScope())
+        try:
+            yield
+        finally:
+            scope.cancel()
 
     def answer(
         self,
@@ -76,13 +143,12 @@ class Context:
         named: bool = True,
         rationed: bool = True,
         files: Sequence[Attachment] = (),
-    ) -> None:
+    ) -> anyio.Event:
         sender = message.sender
         if named:
             text = (Mention(sender) if sender else "Sorry"), ", ", text
         post = Post(
             "reply", text, sender if sender and message.private else Role.PUBLIC, Need.REPLY
         )
-        self.runner.courier.say(
-            self.platform.name, message.chat, post, sender if rationed else None, files
-        )
+        asker = sender if rationed else None
+        return self.runner.courier.say(self.platform.name, message.chat, [post], asker, files)

@@ -1,24 +1,28 @@
-"""Which match is in which room, and who is in which match."""
+"""Which match is in which room, and who is in which match. It knows only those that are loaded."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from typing import TypeAlias
 
+from cachetools import LRUCache
+
 from referee.api.posts import Person
+from referee.match.model import Match
 from referee.runtime.runner import Update
 
 Place: TypeAlias = tuple[str, str]
 """A platform, and an address or account there."""
 
 MOST_HANDLES = 50_000
+MOST_FORWARDED = 1000
 
 
 class Directory:
     def __init__(self) -> None:
         self._rooms: dict[Place, str] = {}
-        self._forwarded: dict[Place, str] = {}
+        self._forwarded: LRUCache[Place, str] = LRUCache(MOST_FORWARDED)
         self._accounts: dict[Place, set[str]] = defaultdict(set)
         self._entries: dict[str, tuple[Place, set[Place]]] = {}
-        self._handles: OrderedDict[Place, Person] = OrderedDict()
+        self._handles: LRUCache[Place, Person] = LRUCache(MOST_HANDLES)
 
     def in_room(self, platform: str, room: str) -> str | None:
         """Its current match, or else its last."""
@@ -31,17 +35,22 @@ class Directory:
         self._forwarded[platform, old] = new
 
     def of_account(self, platform: str, account: str) -> set[str]:
-        """The unfinished matches that it plays or hosts."""
+        """The unfinished matches that name it as a player or a host."""
         return self._accounts.get((platform, account), set())
 
     def on_platform(self, platform: str) -> list[str]:
         return [match_id for match_id, (room, _) in self._entries.items() if room[0] == platform]
 
     def follow(self, update: Update) -> None:
+        """A finished match keeps its room if it had it, but does not take it by being loaded."""
         match = update.match
-        if not update.is_live:
+        had_room = match.id in self._entries and not match.successor
+        if update.is_live and (had_room or not match.finished):
+            self.add(match)
+        else:
             self.remove(match.id)
-            return
+
+    def add(self, match: Match) -> None:
         platform = match.venue.platform
         room = platform, match.venue.room
         accounts = set() if match.finished else {(platform, p.account) for p in match.people}
@@ -66,11 +75,7 @@ class Directory:
     def meet(self, platform: str, person: Person) -> None:
         """Remember a username, since a bot cannot look one up."""
         if person.handle:
-            key = platform, person.handle.casefold()
-            self._handles[key] = person
-            self._handles.move_to_end(key)
-            if len(self._handles) > MOST_HANDLES:
-                self._handles.popitem(last=False)
+            self._handles[platform, person.handle.casefold()] = person
 
     def by_handle(self, platform: str, handle: str) -> Person | None:
         return self._handles.get((platform, handle.casefold()))

@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
+from math import inf
 
 import anyio
 from anyio.abc import TaskGroup
 from attrs import Factory, define, evolve
+from cachetools import TTLCache
 
-from referee.api.posts import Millis
+from referee.api.posts import SECOND, Millis
 from referee.format.codec import converter
 from referee.ports.backoff import BackOff
 from referee.ports.channels import ChatPlatform, Incoming
@@ -17,6 +19,9 @@ from referee.runtime.live import Stamp
 from referee.runtime.runner import HEARTBEAT, Runner
 
 log = logging.getLogger(__name__)
+
+REMEMBERED: Millis = 10 * 60 * SECOND
+"""For how long a chat's latest message is known, to tell a later arrival that it overtook."""
 
 
 @define(eq=False)
@@ -55,7 +60,7 @@ class Inbox:
         self._timed_by = timed_by
         self._handle = handle
         self._chats: dict[str, _Chat] = {}
-        self._latest: dict[str, int] = {}
+        self._latest: TTLCache[str, int] = TTLCache(inf, REMEMBERED, runner.clock.now)
         self._open = False
         self._held: set[str] = set()
         self._unstored: list[Waiting] = []

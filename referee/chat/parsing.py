@@ -18,6 +18,10 @@ from referee.ports.channels import Incoming
 Lookup: TypeAlias = Callable[[str], Person | Vacancy]
 
 LONGEST_NAME = 32
+_BLANKS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0" + "".join(
+    map(chr, range(0xFE00, 0xFE10))
+)
+"""Printable, and yet nothing to see."""
 _MENTION = re.compile(r"<@([^\s<>]+)>|(?<![\w@])@(\w+)")
 
 
@@ -32,7 +36,8 @@ def cleaned(message: Incoming) -> Incoming:
 
 
 def _named(person: Person) -> Person:
-    name = " ".join("".join(c for c in person.name if c.isprintable() or c.isspace()).split())
+    shown = (c for c in person.name if (c.isprintable() or c.isspace()) and c not in _BLANKS)
+    name = " ".join("".join(shown).split())
     return evolve(person, name=name[:LONGEST_NAME].strip() or person.account)
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from referee.api.posts import Person, Text
+from referee.api.posts import Person, Role, Text
 from referee.chat import parsing
 from referee.chat.context import Context, Decision
+from referee.match import judge, reader
 from referee.match.events import Said
 from referee.match.model import Match, Vacancy
 from referee.match.readings import Call, Talk
@@ -33,17 +34,46 @@ class Request:
         assert self.found
         return self.found
 
+    @property
+    def is_in_its_room(self) -> bool:
+        venue = self.match.venue
+        here = self.context.match_in(self.message.chat)
+        return venue.room == self.message.chat or (here is not None and here.id == self.match.id)
+
     def reply(self, text: Text, files: Sequence[Attachment] = ()) -> None:
         self.context.answer(self.message, text, named=False, files=files)
 
     def tell(self, mentions: Sequence[Person | Vacancy] = (), **fetched: Any) -> Decision:
         """Pass it on to its match, with whatever the command's step needs from the world."""
+        return [(self.match.id, self._said(mentions, **fetched))]
+
+    def answer_aside(self) -> Decision:
+        """Judge it on a copy of the match, and answer in its own chat, as if it were said aloud.
+
+        So an onlooker leaves no trace in the journal, unless they are taking a seat.
+        """
+        runner, match, message = self.context.runner, self.match, self.message
+        read = reader.read(match, evolve(self._said(), private=False))
+        if not (read and isinstance(read.reading, Call)):
+            return ()
+        now = runner.time(match.id) if match.running and match.id in runner else match.clock
+        outcome = judge.judge(match, read, now)
+        if outcome.match.players != match.players:
+            return self.tell()
+        to = self.sender if message.private else Role.PUBLIC
+        posts = [evolve(post, to=to) for post in outcome.posts if post.to is Role.PUBLIC]
+        runner.courier.say(
+            self.context.platform.name, message.chat, posts, self.sender, match=match
+        )
+        return ()
+
+    def _said(self, mentions: Sequence[Person | Vacancy] = (), **fetched: Any) -> Said:
         message, match, people = self.message, self.match, (*self.message.mentions, *mentions)
         argument = parsing.spoken(self.argument, people, match)
-        said = Said(
+        return Said(
             self.sender,
             parsing.spoken(message.text, people, match),
-            private=message.private and message.chat != match.venue.room,
+            private=not self.is_in_its_room,
             threaded=message.threaded,
             sent=message.sent,
             straggler=self.straggler,
@@ -51,4 +81,3 @@ class Request:
             mentions=tuple(mentions),
             **fetched,
         )
-        return [(match.id, said)]

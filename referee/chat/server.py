@@ -12,19 +12,20 @@ from anyio.abc import TaskGroup
 from attrs import evolve, frozen
 
 from referee.api.posts import SECOND, Millis, Need
-from referee.chat import parsing
+from referee.chat import lifetimes, parsing
+from referee.chat.choices import Choices
 from referee.chat.commands import practice
 from referee.chat.context import Context
 from referee.chat.directory import Directory
 from referee.chat.inbox import Inbox
 from referee.chat.router import Router
-from referee.errors import RefereeError, place_of
+from referee.errors import RefereeError, first_of, place_of
 from referee.match.events import Recovered, Rehoused
 from referee.match.model import Match
 from referee.ports.backoff import BackOff
 from referee.ports.channels import Channel, ChatPlatform, Incoming, Never, TryLater, Unknown
 from referee.ports.scheduler import Clock
-from referee.ports.store import Receipt, Store, StoreError
+from referee.ports.store import SWEPT, Store, StoreError
 from referee.runtime.delivery.courier import room_of
 from referee.runtime.runner import Runner
 
@@ -52,9 +53,12 @@ class Station:
     ) -> None:
         self.platform = platform
         self.runner = runner
+        self.is_refused = False
         self._directory = directory
         self._tasks = tasks
-        self._router = Router(Context(platform, runner, directory, hosts))
+        self._router = Router(
+            Context(platform, runner, directory, hosts, tasks, Choices(runner.clock))
+        )
         self._inbox = Inbox(platform, runner, tasks, self._router.timed_by, self._router.handle)
         self._catching_up: anyio.CancelScope | None = None
         self._restarted: set[str] = set()
@@ -96,9 +100,6 @@ class Station:
             )
             if self._router.wants(message) or behind:
                 wanted.append(message)
-            elif self.platform.settle:  # or the history could bring it back after an `!undo`
-                receipt = Receipt(self.platform.name, message.chat, message.sent, message.order)
-                self.runner.finish_with(None, receipt)
         if wanted:
             await self._inbox.receive(wanted)
 
@@ -154,6 +155,8 @@ class Station:
                 unread = [p.account for p in match.people if p.account not in chats[match.id]]
                 for account in unread:
                     await self._read_history(self.platform.private(account), gaps[match.id])
+            # Only now, and while it stays connected, has all that is old been read.
+            await lifetimes.keep_sweeping(runner, self._directory, self.platform.name)
 
     async def _catch_up_with(self, gap: "_Gap", chats: list[str], slots: anyio.Semaphore) -> None:
         """Judge what was missed at the stopped clock, and only then let the clock go."""
@@ -206,8 +209,21 @@ class _Gap:
     latest: Mapping[str, Millis]
 
     def since(self, chat: str) -> Millis:
-        """By two clocks, ours and the platform's, and never from before the match came here."""
-        return max(self.match.venue.since, min(self.latest.get(chat, 0), self.unheard) - OVERLAP)
+        """By our clock and the platform's, and never from before its match or our receipts."""
+        floor = max(self.match.venue.since, self.latest.get(SWEPT, 0))
+        return max(floor, min(self.latest.get(chat, 0), self.unheard) - OVERLAP)
+
+
+async def _listen(station: Station, stations: Sequence[Station]) -> None:
+    """One platform's refusal stops the server only when there is no other left."""
+    try:
+        await station.platform.listen(station)
+    except* Never as refusals:
+        station.offline()
+        station.is_refused = True
+        if all(each.is_refused for each in stations):
+            raise
+        log.error("%s is given up: %s", station.platform.name, first_of(refusals))
 
 
 @asynccontextmanager
@@ -229,12 +245,13 @@ async def serving(
         directory = Directory()
         runner.subscribe(directory.follow)
         runner.subscribe(partial(practice.keep_apart, directory, runner))
+        runner.subscribe(lifetimes.Finished(runner, tasks).follow)
         allowed = {host.lower() for host in hosts}
         stations = [Station(platform, runner, directory, allowed, tasks) for platform in platforms]
         for station in stations:
             await station.load()
         for station in stations:
-            tasks.start_soon(station.platform.listen, station)
+            tasks.start_soon(_listen, station, stations)
         yield stations
         tasks.cancel_scope.cancel()
         with anyio.move_on_after(linger, shield=True):

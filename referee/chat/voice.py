@@ -1,12 +1,15 @@
 """What the referee says in chat when no match is speaking."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 from referee import games
-from referee.api.posts import Bold, Code, Seat, Text, joined, lines
+from referee.api.posts import SECOND, Bold, Code, Millis, Seat, Text, duration, joined, lines
 from referee.errors import quoted
+from referee.format.stored import Summary
 from referee.match.command import Command, Trait, Where
 from referee.match.model import Match
+from referee.match.voice import label
 
 HELLO = (
     "Hello! I can reach you here now. To play the computer, say ",
@@ -14,7 +17,12 @@ HELLO = (
     ".",
 )
 NO_MATCH = "there is no match here. ", Code("!help"), " says how to set one up."
-SEVERAL_MATCHES = "you are in more than one match, so say that in its room."
+NOT_ME = "I cannot take part. To play against me, say ", Code("!practice mystery-sign"), "."
+NOT_IN_PLAY = "that match is over, or not yours to play or host. Put its id after the command."
+ELSEWHERE = "that match is not played here now, so I can only show it."
+MOVED_ON = "that match cannot be reopened, since another has been played in its room."
+WORKING = "I am working on that. It may take a minute."
+RECORDING = "I am still making your last record."
 WHICH_PRACTICE = (
     "name the game: ",
     joined(" or ", (Code(f"!practice {game}") for game in games.BUNDLED)),
@@ -35,7 +43,7 @@ OTHER_PLATFORM = "that code is for a match on another platform. Use it there."
 EARLY = "noted. You have the seat once the host says ", Code("!claim CODE"), " on this platform."
 HOST_FIRST = "wait for the host's ", Code("!claim CODE"), ", then use your code again."
 EXPOSED = " The code still works, and anyone here can now use it. The host can issue new ones."
-TOO_OFTEN = "that is too many new matches. Wait half a minute."
+TOO_OFTEN = "that is a lot at once. Wait half a minute."
 STORE_FAULT = "the server cannot use its database just now. Its log says why."
 NEEDS_CODE = "give the code that you were sent, as in ", Code("!claim CODE"), "."
 FIXED_CONTENT = "this match was set up from a file, so its settings are fixed."
@@ -65,6 +73,47 @@ def help_card(commands: Iterable[Command]) -> Text:
             if Trait.NO_MATCH in c.traits and c.name not in ("new", "help")
         ),
     )
+
+
+def which_match(lettered: Iterable[tuple[str, Match]]) -> Text:
+    listed = ((Bold(letter), f": {label(match)}") for letter, match in lettered)
+    return lines("which match is that for? Answer with its letter, and I will do it.", *listed)
+
+
+def chosen(match: Match) -> Text:
+    return f"What you say to me here is now about {label(match)}."
+
+
+def matches(found: Sequence[tuple[Summary, Millis]]) -> Text:
+    if not found:
+        return "You have not taken part in any match here."
+    days = (f"{datetime.fromtimestamp(at // SECOND, UTC):%d %b %Y}" for _, at in found)
+    listed = (
+        (Code(match.id), f" {day}, {match.game}, {match.players}: {match.status}")
+        for (match, _), day in zip(found, days, strict=True)
+    )
+    how = (
+        "Put an id after ",
+        joined(", ", map(Code, ("!status", "!log", "!record", "!reveal"))),
+        ".",
+    )
+    return lines(Bold("Your matches, latest first"), *listed, how)
+
+
+def no_such_match(typed: str) -> Text:
+    return (
+        f"{quoted(typed)} is no match of yours or of this room. ",
+        Code("!matches"),
+        " lists yours.",
+    )
+
+
+def series_has_moved(successor: str) -> Text:
+    return "this series has moved on from here. See ", Code(f"!status {successor}"), "."
+
+
+def just_ended(left: Millis) -> Text:
+    return f"a match has just ended here, and its host may still undo that. Wait {duration(left)}."
 
 
 def which_game() -> Text:

@@ -16,22 +16,16 @@ from typing import Any, Union, get_args, get_origin
 import attrs
 from cattrs.preconf.json import make_converter
 
+from referee.content.images import Photo
+
 PICTURE = "$picture"
-"""In a setup, `{PICTURE: digest}` stands for bytes that are stored once, apart from it."""
-
-
-def inline(data: bytes) -> str:
-    """How bytes are spelt anywhere else."""
-    return b85encode(data).decode()
+"""In a setup, `{PICTURE: digest}` stands for a photo, which is stored once, apart from it."""
 
 
 converter = make_converter(detailed_validation=False)
 converter.register_unstructure_hook(Fraction, str)
-converter.register_unstructure_hook(bytes, lambda data: data)
-converter.register_structure_hook(bytes, lambda v, _: v if type(v) is bytes else b85decode(v))
-_ENCODER = json.JSONEncoder(
-    separators=(",", ":"), sort_keys=True, check_circular=False, default=inline
-)
+converter.register_unstructure_hook(Photo, lambda photo: photo)  # until `named` has collected it
+_ENCODER = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False)
 
 
 # Thousands of matches hold the same bundled rules and hints, so equal texts share their memory.
@@ -43,6 +37,11 @@ converter.register_structure_hook_func(lambda kind: kind is str, lambda text, _:
 def _fraction(text: Any, _: type) -> Fraction:
     # Not Fraction(text), which would work out 1e999999999.
     return Fraction(*map(int, str(text).split("/")))
+
+
+@converter.register_structure_hook
+def _photo(data: Any, _: type) -> Photo:
+    return Photo(data[PICTURE]) if isinstance(data, dict) else Photo.of(b85decode(data))
 
 
 def _is_union(kind: Any) -> bool:
@@ -96,21 +95,20 @@ def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()
 
 
-def named(picture: bytes, pictures: dict[str, bytes]) -> Any:
-    """What stands for a picture, which is added to the others."""
-    if not picture:
-        return ""
-    pictures[name := sha256(picture).hexdigest()] = picture
-    return {PICTURE: name}
+def named(photo: Photo, pictures: dict[str, bytes]) -> Any:
+    """What stands for a photo. If it has its bytes with it, they are added to the others."""
+    if photo.data:
+        pictures[photo.digest] = photo.data
+    return {PICTURE: photo.digest} if photo else ""
 
 
-def with_pictures(data: Any, pictures: Mapping[str, bytes]) -> Any:
-    """JSON values, with the bytes of each picture that they name."""
+def inlined(data: Any, pictures: Mapping[str, bytes]) -> Any:
+    """JSON values as format 1 had them, with each photo spelt out."""
 
-    def resolve(value: dict[str, Any]) -> Any:
-        return pictures[value[PICTURE]] if PICTURE in value else value
+    def spell(value: dict[str, Any]) -> Any:
+        return b85encode(pictures[value[PICTURE]]).decode() if PICTURE in value else value
 
-    return json.loads(dumps(data), object_hook=resolve) if pictures else data
+    return json.loads(dumps(data), object_hook=spell)
 
 
 def pictures_in(text: str) -> set[str]:

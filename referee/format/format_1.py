@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from referee.api.game import Refusal
+from referee.content.images import Photo
 from referee.format import codec
 from referee.match import seating
 from referee.match.events import Computed, Event, Expired, Opened, Said, Warned
@@ -103,7 +104,7 @@ def upgrade_setup(setup: dict[str, Any], pictures: dict[str, bytes]) -> None:
     """Its pictures are taken out, and added to the others."""
     if setup["frame"]["name"] == "biggest-brain":
         for puzzle in (setup["frame"]["game"]["sample"], *setup["secrets"]):
-            puzzle["image"] = codec.named(b85decode(puzzle["image"]), pictures)
+            puzzle["image"] = codec.named(Photo.of(b85decode(puzzle["image"])), pictures)
 
 
 def upgrade_snapshot(document: dict[str, Any]) -> None:

@@ -17,13 +17,13 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from referee.api.posts import Person
 from referee.errors import RefereeError
 from referee.format import format_1, history, journal
-from referee.format.codec import converter, digest, dumps
+from referee.format.codec import converter, digest, dumps, pictures_in
 from referee.format.history import Judged
 from referee.format.journal import Entry
 from referee.format.stored import Outgoing, Result, StoredMatch, Summary
 from referee.match import judge, voice
 from referee.match.model import Finished, Match, check_id
-from referee.match.setup import Setup, seals_of
+from referee.match.setup import Setup, digest_of, seals_of
 
 FORMAT = 2
 MIGRATIONS = {2: format_1.upgrade_snapshot}
@@ -52,11 +52,16 @@ def summarise(match: Match) -> Summary:
             ": drawn" * match.drawn if end.winner is None else f": {match.names[end.winner]} won"
         )
     game, players, venue = match.game.name, ", ".join(match.names), match.venue
-    return Summary(match.id, game, players, status, venue.platform, venue.room, result)
+    return Summary(match.id, game, players, status, venue.platform, venue.room, venue.since, result)
+
+
+def people(match: Match) -> list[str]:
+    """The accounts that have taken part in it where it is now."""
+    return sorted(person.account for person in match.people if match.engages(person))
 
 
 def load_match(state: str, setups: Mapping[str, str], pictures: Mapping[str, bytes]) -> Match:
-    data = history.with_setup(state, lambda name: Setup.load(setups[name], pictures))
+    data = history.with_setup(state, lambda name: Setup.load(setups[name], name, pictures))
     history.must_be_known(data.get("behaviour", 1))
     check_id((match := converter.structure(data, Match)).id)
     return evolve(match, state=converter.structure(match.state, match.game.state_type))
@@ -87,15 +92,17 @@ def check(stored: StoredMatch, source: str = "The stored match") -> Match:
         _expect(match.id == stored.summary.id and 0 <= match.posted < 2**53)
         _expect(all(0 < post.seq <= match.posted for post in outbox(stored, source)))
         for name, text in stored.setups.items():
-            _expect((setup := Setup.load(text, pictures)).digest == name)
-            _expect(seals_of(json.loads(text), pictures) == setup.seals)
+            data = json.loads(text)
+            _expect((seals := seals_of(data, pictures)) == tuple(data["seals"]))
+            _expect(digest_of(data["frame"], seals, pictures) == name)
+            _expect(pictures_in(text) <= pictures.keys())
         # A state that the game cannot show is no position at all.
         voice.position(match), match.view(match.clock)
     return match
 
 
 def steps(stored: StoredMatch) -> Iterator[Judged]:
-    find: Callable[[str], Setup] = cache(lambda n: Setup.load(stored.setups[n], stored.pictures))
+    find: Callable[[str], Setup] = cache(lambda n: Setup.load(stored.setups[n], n, stored.pictures))
     return history.replay(stored.journal, find)
 
 
@@ -134,7 +141,7 @@ def parse(data: bytes) -> StoredMatch:
         for number in range(document["format"] + 1, FORMAT + 1):
             MIGRATIONS[number](document)
         state, pictures = dumps(document["match"]), load_pictures(document["pictures"])
-        setups = {Setup.load(t, pictures).digest: t for t in map(dumps, document["setups"])}
+        setups = {digest_of(s["frame"], s["seals"], pictures): dumps(s) for s in document["setups"]}
         stored = StoredMatch(
             summary=summarise(load_match(state, setups, pictures)),
             format=FORMAT,

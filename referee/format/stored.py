@@ -33,6 +33,8 @@ class Summary:
     status: str
     platform: str
     room: str
+    since: Millis = 0
+    """When it came to that room, by the platform's clock."""
     result: Result | None = None
 
 

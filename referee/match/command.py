@@ -48,6 +48,10 @@ class Trait(Enum):
     """Its step needs `Match.past`."""
     TAKES_CODE = auto()
     """With a one-time code, it redeems that instead."""
+    TAKES_ID = auto()
+    """In chat, a match's id may follow it."""
+    TAKES_WORDS = auto()
+    """Words may follow it, although none do in its example."""
     QUESTION = auto()
     """Asked privately in a practice, it is about a real match that has started."""
     CONFIDENTIAL = auto()
@@ -68,6 +72,11 @@ class Command:
     confide: Callable[[Match, Said, Call], Said] | None = None
     """Its argument is a secret. This gives the message what the journal may hold in its place."""
     name: str = field(init=False)
+
+    def understands(self, argument: str) -> bool:
+        """Whether there is anything that it could make of these words."""
+        takes_words = " " in self.example or Trait.TAKES_WORDS in self.traits
+        return takes_words or argument.lower().rstrip(".!") in ("", "please", "pls")
 
     @name.default
     def _name(self) -> str:

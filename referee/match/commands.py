@@ -25,12 +25,14 @@ def obey(match: Match, said: Said, call: Call) -> Outcome:
     assert command.step
     if reason := objection(match, command, said.sender) or said.obstacles:
         raise Illegal(reason)
-    outcome = command.step(match, said, call)
-    seat = match.seat_of(said.sender)
+    if match.is_strict and not command.understands(call.argument):
+        raise Unreadable(voice.stray_words(call))
+    outcome = command.step(match, said, call).after(*map(voice.caution, said.warnings))
+    seat = match.side_of(said.sender)
     if Trait.AGREED in command.traits and seat is not None and match.is_contest:
         # It was run only to see that it would be allowed.
         proposal = Proposal(seat, str(call), said.mentions)
-        return match.saying(ruling_voice.proposed(seat, proposal.text), proposal=proposal)
+        return match.saying(ruling_voice.proposed(match, seat, proposal.text), proposal=proposal)
     return outcome
 
 
@@ -41,6 +43,18 @@ def objection(match: Match, command: Command, person: Person) -> Text:
     if match.finished and not (command.who is Who.ANYONE or Trait.AFTER_FINISH in command.traits):
         return voice.over(reopens=command.who is Who.HOST and not match.revealed)
     return ()
+
+
+def recalls(match: Match, said: Said) -> bool:
+    """Whether judging this takes a replay. What will be refused anyway does not."""
+    call = said.reading if isinstance(said.reading, Call) else None
+    command = call and offered(match, call.name)
+    if not (command and Trait.RECALLS in command.traits) or objection(match, command, said.sender):
+        return False
+    proposal = match.proposal
+    return command.step is not _agree or bool(
+        proposal and proposal.by is not match.seat_of(said.sender)
+    )
 
 
 def table(game: type[Game[Any, Any]]) -> Mapping[str, Command]:
@@ -103,24 +117,29 @@ def _by_name(*commands: Command) -> dict[str, Command]:
 
 
 _RULING = (Trait.INTERVENES, Trait.AGREED)
+_REOPENS = (Trait.AFTER_FINISH, Trait.RECALLS, Trait.TAKES_ID)
 _ABOUT_PACKS: dict[str, Any] = {"where": Where.PRIVATE, "traits": [Trait.NO_MATCH]}
 
 # fmt: off
 COMMANDS = _by_name(
     Command("!help", Who.ANYONE, "Says what to type",
-            _help, traits=[Trait.NO_MATCH]),
+            _help, traits=[Trait.NO_MATCH, Trait.TAKES_WORDS]),
     Command("!rules", Who.ANYONE, "Gives the rules, worded from this match's settings",
             questions.rules, traits=[Trait.QUESTION]),
     Command("!status", Who.ANYONE, "Shows the position and the time left",
-            questions.status, traits=[Trait.QUESTION]),
+            questions.status, traits=[Trait.QUESTION, Trait.TAKES_ID]),
     Command("!recap", Who.ANYONE, "Shows the puzzles that are out, and then the position",
             questions.recap, traits=[Trait.QUESTION]),
     Command("!log", Who.ANYONE, "Shows the last eight messages, and how each was read",
-            questions.log, traits=[Trait.QUESTION]),
+            questions.log, traits=[Trait.QUESTION, Trait.TAKES_ID]),
     Command("!join", Who.ANYONE, "Takes an open seat, or with a code your seat after a move",
             steering.join, where=Where.CHAT, traits=[Trait.NO_COMPUTER, Trait.TAKES_CODE]),
     Command("!record", Who.ANYONE, "Sends the record of the match",
-            errand="records:send", where=Where.CHAT),
+            errand="records:send", where=Where.CHAT, traits=[Trait.TAKES_ID]),
+    Command("!matches", Who.ANYONE, "Lists your matches, with their ids",
+            errand="records:listing", where=Where.CHAT, traits=[Trait.NO_MATCH]),
+    Command("!match ID", Who.ANYONE, "Picks the match that your private messages are about",
+            errand="records:choose", where=Where.PRIVATE, traits=[Trait.TAKES_ID]),
     Command("!practice mystery-sign easy", Who.ANYONE, "Starts a match against the computer",
             errand="practice:begin", where=Where.CHAT, traits=[Trait.NO_MATCH]),
     Command("!claim CODE", Who.ANYONE, "Brings a match that is moving to this room",
@@ -135,15 +154,15 @@ COMMANDS = _by_name(
     Command("!challenge", Who.PLAYER, "Pauses the match and calls the host, twice a match",
             rulings.challenge, traits=[Trait.NO_COMPUTER]),
     Command("!agree", Who.PLAYER, "Allows the ruling that an opponent who also hosts has proposed",
-            _agree,
-            traits=[Trait.NO_COMPUTER, Trait.AFTER_FINISH, Trait.INTERVENES, Trait.RECALLS]),
+            _agree, "rooms:reopen", traits=[*_REOPENS, Trait.NO_COMPUTER, Trait.INTERVENES]),
 
     Command("!start", Who.HOST, "Starts a match that is waiting",
             steering.start, "starting:start"),
     Command("!set rounds=5", Who.HOST, "Changes the settings, rules or pack before the start",
             steering.change_settings, "opening:change_settings", Where.CHAT),
     Command("!puzzles", Who.HOST, "Sends you a code to post in the channel for the puzzles",
-            steering.puzzles, "codes:puzzles", Where.CHAT, [Trait.INTERVENES, Trait.TAKES_CODE]),
+            steering.puzzles, "codes:puzzles", Where.CHAT,
+            [Trait.INTERVENES, Trait.TAKES_CODE, Trait.TAKES_WORDS]),
     Command("!move", Who.HOST, "Sends the codes that take the match to another room or platform",
             steering.move, "codes:move", Where.CHAT, [Trait.INTERVENES]),
     Command("!pause", Who.HOST, "Stops the clock. Moves are refused meanwhile",
@@ -151,7 +170,7 @@ COMMANDS = _by_name(
     Command("!resume", Who.HOST, "Starts the clock again",
             steering.resume, "starting:resume", traits=[Trait.INTERVENES]),
     Command("!undo", Who.HOST, "Takes back the last move or ruling, even after the finish",
-            rulings.undo, traits=[*_RULING, Trait.AFTER_FINISH, Trait.RECALLS]),
+            rulings.undo, "rooms:reopen", traits=[*_RULING, *_REOPENS]),
     Command("!sub @Bob @Cat", Who.HOST, "Gives a player's seat to someone else",
             rulings.sub, "opening:look_up", traits=[*_RULING, Trait.NO_COMPUTER]),
     Command("!cohost @Cat", Who.HOST, "Adds a host",
@@ -163,20 +182,22 @@ COMMANDS = _by_name(
     Command("!fix answer 46", Who.HOST, "Corrects a round or a puzzle. Send it privately",
             rulings.fix, confide=rulings.prepare_fix,
             traits=[Trait.INTERVENES, Trait.RECALLS, Trait.CONFIDENTIAL]),
+    Command("!uphold", Who.HOST, "After a fix, judges again the moves that it changes",
+            rulings.uphold, traits=[*_RULING, Trait.RECALLS]),
     Command("!reveal", Who.HOST, "After the finish, opens the secrets that were used",
-            rulings.reveal, traits=[Trait.AGREED, Trait.AFTER_FINISH]),
+            rulings.reveal, traits=[Trait.AGREED, Trait.AFTER_FINISH, Trait.TAKES_ID]),
 
     Command("!rematch", Who.HOST_OR_PLAYER, "Sets the same match up again, on bundled content",
             errand="opening:rematch", where=Where.ROOM, traits=[Trait.AFTER_FINISH]),
     Command("!next", Who.HOST_OR_PLAYER, "Sets up the next game of a series",
-            errand="opening:next_game", where=Where.CHAT,
+            errand="opening:next_game", where=Where.ROOM,
             traits=[Trait.AFTER_FINISH, Trait.NO_COMPUTER]),
 
     Command("!new mystery-sign @Ann @Bob", Who.ORGANISER, "Sets up a match, with you as its host",
             errand="opening:new", where=Where.ROOM, traits=[Trait.NO_MATCH]),
     Command("!template mystery-sign", Who.ORGANISER, "Sends a workbook for your own content",
             errand="packs:template", **_ABOUT_PACKS),
-    Command("!preview", Who.ORGANISER, "Shows a pack's answers, sample clues and warnings",
+    Command("!preview final", Who.ORGANISER, "Shows a pack's answers, sample clues and warnings",
             errand="packs:preview", **_ABOUT_PACKS),
     Command("!try A+B", Who.ORGANISER, "Works out a formula or an expression from a pack",
             errand="packs:trial", **_ABOUT_PACKS),

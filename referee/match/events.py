@@ -46,6 +46,7 @@ class Said:
 
     # A match is pure, so what a command needs from the world comes with it.
     obstacles: tuple[Part, ...] = field(default=(), converter=flatten)
+    warnings: tuple[str, ...] = ()
     vouchers: tuple[Voucher, ...] = ()
     setup: Setup | None = None
     mentions: tuple[Person | Vacancy, ...] = ()
@@ -94,6 +95,14 @@ class Undeliverable:
 
 
 @frozen
+class GivenUp:
+    """A post that the players need can never be sent, although its channel works."""
+
+    to: Role | Seat
+    cure: str
+
+
+@frozen
 class Redeemed:
     """A good code was posted, in the channel that `where.room` names."""
 
@@ -120,7 +129,19 @@ class Rehoused:
 
 @frozen
 class Superseded:
-    """It was abandoned, and a new match takes its room."""
+    """It was abandoned. A new match takes its room, or nobody has spoken for too long."""
+
+
+@frozen
+class Followed:
+    """It is over, and another match takes its room."""
+
+    by: str
+
+
+@frozen
+class Revealed:
+    """By the server's operator, who could read the secrets anyway."""
 
 
 Event: TypeAlias = (
@@ -137,4 +158,7 @@ Event: TypeAlias = (
     | Released
     | Rehoused
     | Superseded
+    | Followed
+    | Revealed
+    | GivenUp
 )

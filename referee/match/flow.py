@@ -1,5 +1,7 @@
 """How a match passes from one status to the next."""
 
+from typing import Any
+
 from attrs import evolve
 
 from referee.api.posts import Post, Role, Seat, Text
@@ -7,11 +9,13 @@ from referee.match import model, voice
 from referee.match.model import Act, Cause, Finished, Match, Outcome, Paused, Reason, Running
 
 
-def take(match: Match, act: Act, what: Text = (), reason: Reason = Reason.PLAY) -> Outcome:
+def take(
+    match: Match, act: Act, what: Text = (), reason: Reason = Reason.PLAY, **noted: Any
+) -> Outcome:
     """Step the game, and adopt whatever that means for the match. `what` makes it undoable."""
     step = act(match.game)
     used = tuple(sorted({*match.used, *match.game.secrets_used(step.state)}))
-    match = evolve(_remember(match, what, step.posts, act), state=step.state, used=used)
+    match = evolve(_remember(match, what, step.posts, act, **noted), state=step.state, used=used)
     if step.winner is not None or step.drawn:
         outcome = finish(match, step.winner, reason)
     elif match.game.needs_host(step.state):
@@ -30,12 +34,12 @@ def take(match: Match, act: Act, what: Text = (), reason: Reason = Reason.PLAY) 
 
 
 def _remember(
-    match: Match, what: Text, posts: tuple[Post, ...] = (), act: Act | None = None
+    match: Match, what: Text, posts: tuple[Post, ...] = (), act: Act | None = None, **noted: Any
 ) -> Match:
     """Note the position before it changes. A proposal was about that position, so it lapses."""
     if match.past is None:
         return evolve(match, proposal=None) if match.proposal else match
-    moment = model.Moment(match.state, match.now, what, posts, act)
+    moment = model.Moment(match.state, match.now, what, posts, act, match.game, **noted)
     return evolve(match, past=(*match.past, moment), proposal=None)
 
 

@@ -47,6 +47,8 @@ def _rule(match: Match, event: Event) -> Outcome:
     match event:
         case events.Opened():
             gathering = match.venue.is_chat and not match.computer
+            if gathering and match.is_strict:
+                match = evolve(match, present=(match.host,))
             waits = gathering or match.game.lost_at_start(match.state)
             outcome = match.saying(voice.position(match)) if waits else flow.start(match)
             return outcome.after(voice.welcome(match))
@@ -57,7 +59,9 @@ def _rule(match: Match, event: Event) -> Outcome:
         case events.Engaged():
             return flow.pause(match, Cause.ENGAGED) if match.running else Outcome(match)
         case events.Expired(name):
-            return flow.take(match, lambda game: game.expire(match.state, name, match.now))
+            return flow.take(
+                match, lambda game: game.expire(match.state, name, match.now), event=name
+            )
         case events.Warned(name):
             return match.saying(*(voice.warning(t) for t in match.timers if t.name == name))
         case events.Recovered(away):
@@ -69,6 +73,13 @@ def _rule(match: Match, event: Event) -> Outcome:
                 return Outcome(match)
             outcome = flow.pause(match, Cause.UNREACHABLE) if match.running else Outcome(match)
             return outcome.after(voice.undeliverable(to, cure))
+        case events.GivenUp(to, cure):
+            outcome = flow.pause(match, Cause.UNREACHABLE) if match.running else Outcome(match)
+            return outcome.after(*voice.given_up(to, cure))
+        case events.Followed(by):
+            return match.saying(successor=by)
+        case events.Revealed():
+            return match.saying(revealed=match.finished and bool(match.fingerprint))
         case events.Redeemed():
             return seating.redeem(match, event)
         case events.Released(vouchers):

@@ -20,12 +20,14 @@ def hear(match: Match, said: Said) -> Outcome:
     if (seat := seating.kept_for(match, said.sender)) is not None:
         seated = seating.sit(match, seat, said.sender)
         if isinstance(said.reading, Call) and said.reading.name == "join":
-            return seated
+            return seated.match.meeting(said.sender).saying(*seated.posts)
         return hear(seated.match, said).after(*seated.posts)
     try:
         outcome, taken_as = _act(match, said)
     except Refusal as refusal:
         outcome, taken_as = match.saying(voice.refused(said, refusal)), "refused"
+    if not said.private or (isinstance(said.reading, Move) and match.game.secret_moves):
+        outcome = seating.met(outcome.match, said.sender).saying(*outcome.posts)
     if said.private or said.sender not in match.people:
         return outcome
     heard = Heard(said.sent, said.sender.name, " ".join(said.text.split())[:LOGGED_TEXT], taken_as)
@@ -77,4 +79,6 @@ def play(match: Match, played: Played[Any], what: Text = ()) -> Outcome:
         case Finished():
             raise Illegal(voice.OVER)
         case _:
-            return flow.take(match, lambda game: game.play(match.state, played, match.now), what)
+            return flow.take(
+                match, lambda game: game.play(match.state, played, match.now), what, event=played
+            )

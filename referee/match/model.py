@@ -9,7 +9,7 @@ from typing import Any, Self, TypeAlias
 from attrs import evolve, field, frozen
 
 from referee.api.computer import Computer, Mind
-from referee.api.game import Game, Step, Timer
+from referee.api.game import Game, Played, Step, Timer
 from referee.api.posts import Millis, Names, Part, Person, Post, Role, Seat, flatten, replaced
 from referee.errors import RefereeError, quoted
 from referee.match.setup import Setup
@@ -26,6 +26,8 @@ class Behaviour(IntEnum):
 
     FORMAT_1 = 1
     DRAWS = 2
+    STRANGERS = 3
+    """Rights follow a person's history, and no command acts on words that it does not know."""
 
 
 LATEST = int(max(Behaviour))
@@ -69,6 +71,16 @@ class Voucher:
     code: str
     grants: Role | Seat
     expires: Millis
+    side: Seat | None = None
+    """Of the host who was sent it, if they play. Whoever uses it is taken to be that person."""
+
+
+@frozen
+class Former:
+    """Someone who has had a seat, and so has a side for good."""
+
+    person: Person
+    seat: Seat
 
 
 @frozen
@@ -136,6 +148,11 @@ class Moment:
     """Empty for a timer, which is undone only along with the move before it."""
     posts: tuple[Post, ...]
     act: Act | None
+    game: Game[Any, Any]
+    event: Played[Any] | str | None = None
+    """The move, or the name of the timer."""
+    upholds: bool = False
+    """Since this, all that came before stands as judged by its `game`."""
 
 
 class Cause(StrEnum):
@@ -253,6 +270,11 @@ class Match:
     """The computer's moves since its opponent last spoke."""
     behaviour: int = Behaviour.FORMAT_1.value
     """That of the latest event."""
+    former: tuple[Former, ...] = ()
+    present: tuple[Person, ...] | None = None
+    """Those of its people who have spoken in it. With None, all count as having done so."""
+    successor: str = ""
+    """The match that took its room after the finish."""
     past: tuple[Moment, ...] | None = field(default=None, eq=False)
     """Never stored. It is None until a ruling needs it and a replay of the journal supplies it."""
 
@@ -290,7 +312,7 @@ class Match:
 
     @property
     def neutral_host(self) -> Person | None:
-        return next((host for host in self.hosts if host not in self.players), None)
+        return next((host for host in self.hosts if self.side_of(host) is None), None)
 
     @property
     def series_so_far(self) -> Series | None:
@@ -299,6 +321,10 @@ class Match:
     @property
     def winner(self) -> Seat | None:
         return self.status.winner if isinstance(self.status, Finished) else None
+
+    @property
+    def is_strict(self) -> bool:
+        return self.behaviour >= Behaviour.STRANGERS
 
     @property
     def drawn(self) -> bool:
@@ -352,6 +378,31 @@ class Match:
 
     def seat_of(self, person: Person) -> Seat | None:
         return Seat(self.players.index(person)) if person in self.players else None
+
+    def side_of(self, person: Person) -> Seat | None:
+        """Their seat, or else the one that they had. With a side, nobody sees secrets."""
+        if person in self.players:
+            return self.seat_of(person)
+        return next((former.seat for former in self.former if former.person == person), None)
+
+    def engages(self, person: Person) -> bool:
+        """Being named commits nobody. Until they speak here, it changes nothing else for them."""
+        return person in self.people and (self.present is None or person in self.present)
+
+    def meeting(self, person: Person) -> Self:
+        if self.present is None or person in self.present or person not in self.people:
+            return self
+        return evolve(self, present=(*self.present, person))
+
+    @property
+    def last_heard(self) -> Millis:
+        """When the room last heard from its people, by the platform's clock."""
+        return max([self.venue.since, *(heard.sent for heard in self.log)])
+
+    @property
+    def series_goes_on(self) -> bool:
+        series = self.series_so_far
+        return series is not None and series.winner is None
 
     def person(self, who: Seat | Role | Person) -> Player:
         if isinstance(who, Person):

@@ -14,7 +14,7 @@ def rules(match: Match, said: Said, call: Call) -> Outcome:
 
 
 def status(match: Match, said: Said, call: Call) -> Outcome:
-    entitled = said.private and said.sender in match.hosts and said.sender not in match.players
+    entitled = said.private and said.sender in match.hosts and match.side_of(said.sender) is None
     secrets = match.game.for_host(match.state) if entitled else ()
     match = match.informing(said.sender) if secrets else match
     return match.saying(voice.reply(said, "status", lines(voice.status(match), secrets)))

@@ -60,7 +60,8 @@ def _reading(match: Match, said: Said, is_command: bool) -> Reading:
     if len(said.text) > LONGEST_MESSAGE:
         return TooLong()
     # A running game may give a command a meaning of its own, as `!ready` ends a breather.
-    if (match.running or not is_command) and _is_their_move(match, said):
+    is_bare = isinstance(said.reading, Call) and not said.reading.argument
+    if ((match.running and is_bare) or not is_command) and _is_their_move(match, said):
         return Move(said.text)
     if isinstance(said.reading, Call):
         return said.reading if is_command else UnknownCall(said.reading.name)

@@ -23,6 +23,8 @@ from referee.match.events import Said
 from referee.match.model import Match, Moment
 
 MOST_LISTED = 12
+REVEALED = "The secrets are now revealed, in the match's room."
+NOT_PLAYED_OUT = "The secrets can be revealed once the match has been played to its end."
 RULED = "The host has ruled."
 CALLED_OFF = "The host has called the match off."
 
@@ -54,9 +56,10 @@ def undone(what: Text, since: Sequence[Post]) -> Post:
     return Post("ruling", lines(news, already or "Nothing came of it."))
 
 
-def proposed(seat: Seat, command: str) -> Post:
+def proposed(match: Match, seat: Seat, command: str) -> Post:
     asks = seat, " hosts and plays, and proposes ", Code(command), ". "
-    how = Mention(seat.other), ", say ", Code("!agree"), " to allow it. It lapses if play moves on."
+    agree = Code(f"!agree {match.id}" if match.successor else "!agree")
+    how = Mention(seat.other), ", say ", agree, " to allow it. It lapses if play moves on."
     return Post("proposal", (asks, how), need=Need.REPLY)
 
 
@@ -94,7 +97,7 @@ def affected(
 
     changes = [c for c in changes if not c[2] or _gist(c[1]) != _gist(c[2])]
     if changes:
-        mend = "A verdict stands until you mend it, as with ", Code("!undo"), "."
+        mend = "A verdict stands until you say ", Code("!uphold"), ", which judges it again."
         heading = f"It affects {count(len(changes), 'ruling')}:"
         effect = lines(heading, _listed([line(*change) for change in changes]), mend)
     else:
@@ -105,7 +108,9 @@ def affected(
 
 
 def revealed(match: Match) -> Post:
-    record = Code("!record") if match.venue.is_chat else Code(f"referee record {match.id} --json")
+    record = Code(
+        f"!record {match.id}" if match.venue.is_chat else f"referee record {match.id} --json"
+    )
     return Post(
         "reveal",
         lines(

@@ -9,9 +9,9 @@ from typing import Any
 from attrs import evolve
 
 from referee.api import settings
-from referee.api.game import Game, Illegal, Refusal, Unreadable
+from referee.api.game import Earlier, Game, Illegal, Refusal, Unreadable
 from referee.api.posts import Code, Person, Post, Seat, Text, replaced
-from referee.errors import RefereeError, quoted
+from referee.errors import RefereeError
 from referee.match import flow, model, ruling_voice, seating, voice
 from referee.match.events import Said
 from referee.match.model import Cause, Match, Moment, Outcome, Paused, Ready, Reason, Vacancy
@@ -64,6 +64,7 @@ def undo(match: Match, said: Said, call: Call) -> Outcome:
         past=past[:index],
         venue=evolve(match.venue, since=said.sent) if match.finished else match.venue,
         proposal=None,
+        successor="",
     )
     seen = [post for later in past[index:] for post in later.posts]
     return match.saying(ruling_voice.undone(moment.what, seen), voice.position(match))
@@ -76,6 +77,7 @@ def sub(match: Match, said: Said, call: Call) -> Outcome:
         raise Illegal(f"{new.name} has a seat already.")
     seating.must_not_know_secrets(match, new)
     news = ruling_voice.substituted(match.names[seat], new.name)
+    match = seating.leaving(match, seat) if match.fingerprint else match
     match = evolve(match, players=replaced(match.players, seat, new), proposal=None)
     if isinstance(new, Person):
         match = seating.sit(match, seat, new).match
@@ -113,15 +115,16 @@ def challenge(match: Match, said: Said, call: Call) -> Outcome:
 def reveal(match: Match, said: Said, call: Call) -> Outcome:
     must_stand_alone(call)
     if not match.finished or not match.fingerprint:
-        raise Illegal("The secrets can be revealed once the match has been played to its end.")
+        raise Illegal(ruling_voice.NOT_PLAYED_OUT)
     if match.revealed:
         raise Illegal("They have been revealed already. They are in the record.")
-    return match.saying(ruling_voice.revealed(match), revealed=True)
+    done = [voice.reply(said, "reveal", ruling_voice.REVEALED)] * said.private
+    return match.saying(ruling_voice.revealed(match), *done, revealed=True)
 
 
 def prepare_fix(match: Match, said: Said, call: Call) -> Said:
     """The journal gets the new content under its seal, and never the words that brought it."""
-    if not said.private or said.sender not in match.hosts or said.sender in match.players:
+    if not said.private or said.sender not in match.hosts or match.side_of(said.sender) is not None:
         return said
     try:
         return evolve(said, setup=match.setup.mended(match.game.fixed(match.state, call.argument)))
@@ -132,7 +135,7 @@ def prepare_fix(match: Match, said: Said, call: Call) -> Said:
 
 
 def fix(match: Match, said: Said, call: Call) -> Outcome:
-    if said.sender in match.players:
+    if match.side_of(said.sender) is not None:
         raise Illegal(
             "A host who plays sees no secrets. Name someone else with ", Code("!cohost"), "."
         )
@@ -158,6 +161,19 @@ def fix(match: Match, said: Said, call: Call) -> Outcome:
     return new.saying(*posts, ruling_voice.affected(said, new, changed[0], affected))
 
 
+def uphold(match: Match, said: Said, call: Call) -> Outcome:
+    """The game gets each earlier move, with the content by which it stands judged."""
+    earlier, settled = [], None
+    for moment in reversed(match.past or ()):
+        settled = settled or (moment.game if moment.upholds else None)
+        earlier.append(Earlier(settled or moment.game, moment.state, moment.event))
+    heard = match.state, earlier[::-1], match.now
+    what = "the ruling ", Code("!uphold")
+    return flow.take(
+        match, lambda game: game.referee_uphold(*heard), what, Reason.RULING, upholds=True
+    )
+
+
 def _differences(
     moment: Moment, old: Game[Any, Any], new: Game[Any, Any]
 ) -> Iterator[tuple[Moment, Post, Post | None]]:
@@ -177,11 +193,7 @@ def _differences(
 
 def must_stand_alone(call: Call) -> None:
     if call.argument:
-        raise Unreadable(
-            f"I don't know what {quoted(call.argument)} adds. Say ",
-            Code(f"!{call.name}"),
-            " by itself if you mean it.",
-        )
+        raise Unreadable(voice.stray_words(call))
 
 
 def _player(match: Match, text: str, usage: str, more: Text = ()) -> Seat:

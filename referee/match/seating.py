@@ -6,7 +6,7 @@ from attrs import evolve
 
 from referee.api.computer import Computer
 from referee.api.game import Illegal
-from referee.api.posts import SECOND, Code, Millis, Person, Role, Seat, replaced
+from referee.api.posts import SECOND, Code, Millis, Person, Role, Seat, Text, replaced
 from referee.match import model, voice
 from referee.match.events import Redeemed, Rehoused
 from referee.match.model import Cause, Match, Outcome, Paused, Players, Vacancy, Venue, Voucher
@@ -42,6 +42,28 @@ def greeted(match: Match, person: Person) -> Match:
     return match if seat is None else sit(match, seat, person).match
 
 
+def met(match: Match, person: Person) -> Match:
+    """They have spoken. A player whose name the platform could not give at first now has it."""
+    seat = match.seat_of(person) if match.is_strict and match.venue.is_chat else None
+    if seat is not None and match.names[seat] == person.account != person.name:
+        match = sit(match, seat, person).match
+    return match.meeting(person)
+
+
+def leaving(match: Match, *seats: Seat) -> Match:
+    """Remember whose these seats were."""
+    gone = (model.Former(p, s) for s in seats if isinstance(p := match.players[s], Person))
+    former = tuple(dict.fromkeys((*match.former, *gone)))
+    return evolve(match, former=former) if match.is_strict else match
+
+
+def bar_to_seat(match: Match, person: Person, seat: Seat) -> Text:
+    """Why a code cannot put this person in this seat."""
+    if person in match.informed:
+        return voice.knows_secrets(person.name)
+    return voice.OTHER_SIDE if match.side_of(person) is seat.other else ()
+
+
 def take_open_seat(match: Match, person: Person) -> Outcome:
     if person in match.players:
         return match.saying(voice.seated(match, Seat(match.players.index(person))))
@@ -63,7 +85,7 @@ def must_be_seated(match: Match) -> None:
 
 def must_not_know_secrets(match: Match, person: Person | Vacancy) -> None:
     if person in match.informed:
-        raise Illegal(f"{person.name} has seen this match's secrets, and cannot play in it.")
+        raise Illegal(voice.knows_secrets(person.name))
 
 
 def sit(match: Match, seat: Seat, person: Person) -> Outcome:
@@ -82,23 +104,46 @@ def against(computer: Computer, person: Person) -> Players:
 def offer(match: Match, vouchers: tuple[Voucher, ...]) -> Match:
     """Stop the match for a move. Any earlier codes die."""
     status = Paused(Cause.MOVING) if match.running else match.status
+    host = match.person(Role.HOST)
+    if match.is_strict and isinstance(host, Person):
+        side = match.side_of(host)
+        vouchers = tuple(evolve(v, side=side) if v.grants is Role.HOST else v for v in vouchers)
     return evolve(match, status=status, vouchers=vouchers, newcomers=())
 
 
 def redeem(match: Match, event: Redeemed) -> Outcome:
     voucher = next((v for v in match.vouchers if v.code == event.code), None)
-    if voucher is None:
+    if voucher is None or _is_barred(match, event.sender, voucher):
         return Outcome(match)
     match = evolve(match, vouchers=tuple(v for v in match.vouchers if v != voucher))
     if voucher.grants is Role.PUZZLES:
         return move_puzzles(match, event.where.room)
     assert event.sender is not None
     if not isinstance(voucher.grants, Seat):
-        return _claim(match, event.sender, event.where)
+        return _claim(_inheriting(match, event.sender, voucher), event.sender, event.where)
     if awaits_claim(match):
         newcomer = model.Newcomer(voucher.grants, voucher, event.where.platform, event.sender)
         return match.saying(newcomers=(*match.newcomers, newcomer))
-    return sit(match, voucher.grants, event.sender)
+    seated = sit(match, voucher.grants, event.sender)
+    return seated.match.meeting(event.sender).saying(*seated.posts)
+
+
+def _is_barred(match: Match, person: Person | None, voucher: Voucher) -> bool:
+    if not (match.is_strict and person and isinstance(voucher.grants, Seat)):
+        return False
+    return bool(bar_to_seat(match, person, voucher.grants))
+
+
+def _inheriting(match: Match, host: Person, voucher: Voucher) -> Match:
+    """On another platform the host has another account, so their history comes with the code."""
+    if not match.is_strict or match.computer:
+        return match
+    match = leaving(match, *Seat)
+    if match.side_of(host) is not None:
+        return match
+    if voucher.side is not None:
+        return evolve(match, former=(*match.former, model.Former(host, voucher.side)))
+    return match.informing(host) if match.informed else match
 
 
 def awaits_claim(match: Match) -> bool:
@@ -116,15 +161,16 @@ def _claim(match: Match, host: Person, venue: Venue) -> Outcome:
     players: Players = Vacancy(match.names[0], by_code=True), Vacancy(match.names[1], by_code=True)
     if computer := match.computer:
         players = against(computer, host)
-    arrived = [newcomer for newcomer in match.newcomers if newcomer.platform == venue.platform]
+    here = (newcomer for newcomer in match.newcomers if newcomer.platform == venue.platform)
+    arrived = [n for n in here if not _is_barred(match, n.person, n.voucher)]
     # Whoever used their code on another platform, such as the old one, gets to use it again.
     returned = (newcomer.voucher for newcomer in match.newcomers if newcomer not in arrived)
     match = evolve(match, vouchers=(*match.vouchers, *returned))
-    match = evolve(_arrive(match, venue), host=host, players=players, newcomers=())
+    match = evolve(_arrive(match, venue), host=host, players=players, newcomers=()).meeting(host)
     if match.status == Paused(Cause.MOVING):
         match = evolve(match, status=Paused(Cause.MOVED))
     for newcomer in arrived:
-        match = sit(match, newcomer.seat, newcomer.person).match
+        match = sit(match, newcomer.seat, newcomer.person).match.meeting(newcomer.person)
     return _show(match)
 
 
@@ -133,7 +179,7 @@ def rehouse(match: Match, event: Rehoused) -> Outcome:
         return match.saying(venue=event.venue)
     moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
     status = model.Running() if match.status == Paused(Cause.MOVING) else match.status
-    return _show(evolve(moved, status=status, vouchers=(), newcomers=()))
+    return _show(evolve(moved, status=status, vouchers=(), newcomers=(), present=None))
 
 
 def _arrive(match: Match, venue: Venue) -> Match:

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Self
 
@@ -43,6 +43,7 @@ class Setup:
     seals: tuple[str, ...]
     digest: str
     pictures: Mapping[str, bytes] = field(eq=False, repr=False)
+    """The bytes of its photos: until they are stored, and for hashing a setup of format 1."""
 
     @classmethod
     def prepare(
@@ -78,7 +79,8 @@ class Setup:
             "game": fields,
         }
         data = {"frame": frame, "key": key, "secrets": values}
-        return cls._assemble(data, seals_of(data, pictures), pictures, prepared)
+        setup = cls._sealed(data, pictures)  # Its game is read back, and so only names its photos.
+        return setup if pictures else evolve(setup, game=prepared)
 
     @property
     def kept(self) -> dict[str, Any]:
@@ -87,8 +89,7 @@ class Setup:
 
     def mended(self, game: Game[Any, Any]) -> Self:
         """With other secrets under the same salts, so that a seal changes only with its secret."""
-        data = evolve(self, game=game)._data()
-        return self._assemble(data, seals_of(data, self.pictures), self.pictures, game)
+        return self._sealed(evolve(self, game=game)._data(), self.pictures)
 
     def suited(self, *, chat: bool) -> Self:
         """For a match that moves between the console and chat."""
@@ -100,7 +101,7 @@ class Setup:
             return self
         game = evolve(self.game, settings=suited)  # type: ignore[misc]
         sealed |= {k: v for k, v in _taken_apart(game)[0]["settings"].items() if k in sealed}
-        digest = sealing.fingerprint(_as_hashed(frame, frame, self.pictures), self.seals)
+        digest = digest_of(frame, self.seals, self.pictures)
         return evolve(self, game=game, frame=codec.dumps(frame), digest=digest)
 
     def _data(self) -> dict[str, Any]:
@@ -112,22 +113,29 @@ class Setup:
         return codec.dumps(self._data())
 
     @classmethod
-    def load(cls, text: str, pictures: Mapping[str, bytes]) -> Self:
-        """This takes the stored seals on trust, since working them out would slow a restart."""
-        data, own = json.loads(text), {name: pictures[name] for name in codec.pictures_in(text)}
-        return cls._assemble(data, tuple(data["seals"]), own)
+    def load(cls, text: str, digest: str, pictures: Mapping[str, bytes]) -> Self:
+        """This takes the stored hashes on trust, since working them out would slow a restart."""
+        data = json.loads(text)
+        needed = {} if "format" in data["frame"] else pictures
+        return cls._assemble(data, tuple(data["seals"]), digest, needed)
 
     @classmethod
-    def read(cls, data: dict[str, Any], pictures: Mapping[str, bytes]) -> Self:
+    def read(cls, data: dict[str, Any]) -> Self:
         """From the form that `disclosed` gives. A secret that is sealed becomes a blank one."""
-        blank = codec.converter.unstructure(games.find(data["frame"]["name"]).blank_secret)
+        blank = _plain(games.find(data["frame"]["name"]).blank_secret, {})
         values = [secret.get("value", blank) for secret in data["secrets"]]
         seals = tuple(map(sealing.seal_of, data["secrets"]))
-        return cls._assemble({**data, "secrets": values, "key": ""}, seals, pictures)
+        digest = sealing.fingerprint(data["frame"], seals)
+        return cls._assemble({**data, "secrets": values, "key": ""}, seals, digest, {})
+
+    @classmethod
+    def _sealed(cls, data: Any, pictures: Mapping[str, bytes]) -> Self:
+        seals = seals_of(data, pictures)
+        return cls._assemble(data, seals, digest_of(data["frame"], seals, pictures), pictures)
 
     @classmethod
     def _assemble(
-        cls, data: Any, seals: tuple[str, ...], pictures: Mapping[str, bytes], game: Any = None
+        cls, data: Any, seals: tuple[str, ...], digest: str, pictures: Mapping[str, bytes]
     ) -> Self:
         frame, values = data["frame"], data["secrets"]
         kind = games.find(frame["name"])
@@ -135,9 +143,8 @@ class Setup:
             raise RefereeError(
                 f"This match uses newer rules for {kind.title}. Upgrade referee to open it."
             )
-        fields = {**frame["game"], kind.secret_field: values}
         return cls(
-            game or codec.converter.structure(codec.with_pictures(fields, pictures), kind),
+            codec.converter.structure({**frame["game"], kind.secret_field: values}, kind),
             str(frame["rule_set"]),
             tuple(map(str, frame["chosen"])),
             str(frame["pack"]),
@@ -145,7 +152,7 @@ class Setup:
             codec.dumps(frame),
             _shared(frozenset(values[0] if values else ())),
             seals,
-            sealing.fingerprint(_as_hashed(frame, frame, pictures), seals),
+            digest,
             pictures,
         )
 
@@ -163,14 +170,22 @@ def seals_of(stored: dict[str, Any], pictures: Mapping[str, bytes]) -> tuple[str
     return tuple(secret["seal"] for secret in disclosed(stored, pictures, ())["secrets"])
 
 
+def digest_of(frame: Any, seals: Sequence[str], pictures: Mapping[str, bytes]) -> str:
+    return sealing.fingerprint(_as_hashed(frame, frame, pictures), seals)
+
+
 def _as_hashed(data: Any, frame: dict[str, Any], pictures: Mapping[str, bytes]) -> Any:
     """A frame with no number is of format 1, whose hashes cover a picture and not its digest."""
-    return data if "format" in frame else codec.with_pictures(data, pictures)
+    return data if "format" in frame else codec.inlined(data, pictures)
 
 
 def _taken_apart(game: Game[Any, Any]) -> tuple[dict[str, Any], list[Any], dict[str, bytes]]:
     """Its other fields and its secrets as JSON values, and the pictures that they name."""
     pictures: dict[str, bytes] = {}
-    fields = json.loads(codec.converter.dumps(game, default=lambda b: codec.named(b, pictures)))
+    fields = _plain(game, pictures)
     values = fields.pop(game.secret_field, [])
     return fields, values, pictures
+
+
+def _plain(value: object, pictures: dict[str, bytes]) -> Any:
+    return json.loads(codec.converter.dumps(value, default=lambda p: codec.named(p, pictures)))

@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
-from referee.api.game import Illegal
-from referee.api.posts import Code, Role, Seat
+from referee.api.game import Illegal, Unreadable
+from referee.api.posts import Code, Person, Role, Seat
 from referee.match import flow, rulings, seating, voice
 from referee.match.events import Said
 from referee.match.model import Cause, Match, Outcome, Paused, Ready, Reason, Running
@@ -27,12 +27,18 @@ def change_settings(match: Match, said: Said, call: Call) -> Outcome:
 def puzzles(match: Match, said: Said, call: Call) -> Outcome:
     if call.argument.lower() == "off":
         return seating.move_puzzles(match, None)
+    if call.argument and match.is_strict:
+        raise Unreadable(voice.stray_words(call))
     others = (voucher for voucher in match.vouchers if voucher.grants is not Role.PUZZLES)
     posts = voice.puzzles_code(said.vouchers[0], seating.CODE_LIFE)
     return match.saying(*posts, vouchers=(*others, *said.vouchers))
 
 
 def move(match: Match, said: Said, call: Call) -> Outcome:
+    host = match.person(Role.HOST)
+    side = match.side_of(host) if match.is_strict and isinstance(host, Person) else None
+    if side is not None and side.other in match.vacancies:
+        raise Illegal(voice.CODE_FOR_OPPONENT)
     match = seating.offer(match, said.vouchers)
     return match.saying(*voice.moving(match, seating.CODE_LIFE))
 

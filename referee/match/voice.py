@@ -19,14 +19,18 @@ from referee.api.posts import (
     joined,
     lines,
 )
+from referee.errors import quoted
 from referee.match import model
 from referee.match.command import Command, Where, Who
 from referee.match.events import LONGEST_MESSAGE, Said
 from referee.match.model import Cause, Finished, Match, Paused, Ready, Vacancy
+from referee.match.readings import Call
 
 OVER = "The match is over."
 NOT_STARTED = "The match has not started yet."
 TOO_LONG = f"I read messages of up to {LONGEST_MESSAGE:,} characters."
+OTHER_SIDE = "You have had the other seat. This code is for your opponent."
+CODE_FOR_OPPONENT = "You play, so I cannot give you your opponent's code. They must join first."
 ONE_AT_A_TIME = "Send one command at a time."
 NOT_IN_PRACTICE = " has no use against the computer."
 ONLY_IN_CHAT = " works only in chat. Here, Ctrl-C leaves. See ", Code("referee --help"), "."
@@ -183,6 +187,24 @@ def over(*, reopens: bool) -> Text:
     return OVER, (" ", Code("!undo"), " reopens it.") * reopens
 
 
+def stray_words(call: Call) -> Text:
+    alone = "Say ", Code(f"!{call.name}"), " by itself if you mean it."
+    return f"I don't know what {quoted(call.argument)} adds. ", alone
+
+
+def knows_secrets(name: str) -> str:
+    return f"{name} has seen this match's secrets, and cannot play in it."
+
+
+def caution(warning: str) -> Post:
+    return Post("warning", warning, need=Need.ASIDE)
+
+
+def label(match: Match) -> str:
+    """Tells it from a person's other matches."""
+    return f"{match.game.title}, {' against '.join(match.names)} ({match.id})"
+
+
 def not_theirs(command: Command) -> Text:
     only = {Who.HOST: "the host", Who.PLAYER: "a player"}.get(command.who, "the host and players")
     return f"Only {only} can say ", Code(f"!{command.name}"), "."
@@ -260,6 +282,19 @@ def cannot_reach(to: Role | Seat, cure: str) -> Text:
 def undeliverable(to: Role | Seat, cure: str) -> Post:
     told = Role.HOST if to is Role.PUBLIC else Role.PUBLIC
     return Post("undeliverable", cannot_reach(to, cure), told, Need.ASIDE)
+
+
+def given_up(to: Role | Seat, cure: str) -> list[Post]:
+    lost = (
+        "A post for ",
+        to if isinstance(to, Seat) else f"the {to} channel",
+        " could not be sent. ",
+    )
+    mend = " If it was needed, mend the cause, then say ", Code("!recap"), "."
+    return [
+        Post("undeliverable", (lost, cure, mend), Role.HOST, Need.ASIDE),
+        Post("undeliverable", (lost, "I have told the host why."), need=Need.ASIDE),
+    ]
 
 
 def _heard(heard: model.Heard) -> Text:

@@ -197,6 +197,8 @@ class Platform(ABC):
     name: str
     spacing: Millis = 0
     """The least time between any two posts, whatever their lanes."""
+    renames_mentions = False
+    """Whether a mention shows the platform's name for someone, and not the one that is sent."""
 
     @abstractmethod
     def public(self, address: str) -> PublicChannel: ...
@@ -243,7 +245,10 @@ class ChatPlatform(Platform):
         """
 
     async def advice(self) -> Sequence[str]:
-        """After `connect`: anything in the bot's set-up that may trip up a host."""
+        """After `connect`: anything in the bot's set-up that may trip up a host.
+
+        Raises `Never` for what will stop `listen`.
+        """
         return ()
 
     @abstractmethod

@@ -18,6 +18,8 @@ from referee.format.journal import Entry
 from referee.format.stored import StoredMatch, Summary
 from referee.ports.scheduler import Stopwatch
 
+SWEPT = ""
+
 
 class StoreError(RefereeError):
     """The store could not do it, and changed nothing."""
@@ -25,6 +27,10 @@ class StoreError(RefereeError):
 
 class Served(StoreError):
     """The platform has a server already."""
+
+
+class Owned(StoreError):
+    """The match has a live owner."""
 
 
 class Deposed(RefereeError):
@@ -51,6 +57,8 @@ class Progress:
     posts: Mapping[int, str]
     codes: Collection[str] | None = None
     pictures: Mapping[str, bytes] = field(factory=dict, repr=False)
+    people: Collection[str] = ()
+    """Accounts that can find the match from now on."""
 
 
 @frozen
@@ -74,8 +82,8 @@ class Receipt:
 
 
 @frozen
-class Host:
-    """Whose packs they are."""
+class Account:
+    """Someone on one platform."""
 
     platform: str
     account: str
@@ -101,6 +109,25 @@ class Matches(ABC):
         """A whole match, even while another process runs it."""
 
     @abstractmethod
+    def peek(self, match_id: str) -> StoredMatch:
+        """Without its pictures, and with only the last entry of its journal."""
+
+    @abstractmethod
+    def picture(self, digest: str) -> bytes: ...
+
+    @abstractmethod
+    def of_person(self, person: Account, most: int) -> Sequence[tuple[Summary, Millis]]:
+        """Those that they have taken part in, newest first."""
+
+    @abstractmethod
+    def is_known_to(self, match_id: str, person: Account, room: str) -> bool:
+        """Whether they have taken part in it, or it was played in this room."""
+
+    @abstractmethod
+    def release(self, match_id: str) -> None:
+        """Stop being its owner."""
+
+    @abstractmethod
     def latest_in(self, platform: str, room: str) -> str | None:
         """The match that was last played in a room."""
 
@@ -110,7 +137,7 @@ class Matches(ABC):
 
     @abstractmethod
     def claim(self, match_id: str) -> StoredMatch:
-        """Become the owner, unless another is alive. The journal comes as its last entry only."""
+        """Become the owner, unless another is alive. It comes as from `peek`."""
 
     @abstractmethod
     def claim_all(self, platform: str) -> Mapping[str, StoredMatch | StoreError]:
@@ -153,28 +180,42 @@ class Messages(ABC):
     def last_received(self, platform: str) -> Mapping[str, Millis]:
         """When each chat's latest stored message was sent."""
 
+    @abstractmethod
+    def sweep(self, platform: str) -> None:
+        """Drop the receipts that no repeat can need. The chat `SWEPT` then says up to when."""
+
 
 class Packs(ABC):
     @abstractmethod
-    def of(self, host: Host) -> Sequence[PackSummary]:
+    def of(self, host: Account) -> Sequence[PackSummary]:
         """Latest first."""
 
     @abstractmethod
-    def load(self, host: Host, name: str) -> Upload | None: ...
+    def load(self, host: Account, name: str) -> Upload | None: ...
 
     @abstractmethod
-    def keep(self, host: Host, name: str, game: str, upload: Upload) -> None:
+    def keep(self, host: Account, name: str, game: str, upload: Upload) -> None:
         """It becomes the host's latest, in place of any of that name and its pictures."""
 
     @abstractmethod
-    def keep_picture(self, host: Host, name: str, label: str, data: bytes) -> None: ...
+    def keep_picture(self, host: Account, name: str, label: str, data: bytes) -> None: ...
 
     @abstractmethod
-    def forget(self, host: Host, name: str) -> None: ...
+    def forget(self, host: Account, name: str) -> None: ...
+
+    @abstractmethod
+    def charge(
+        self, host: Account, sizes: Mapping[str, int], at: Millis, since: Millis, most: int
+    ) -> bool:
+        """Count content toward a host's quota, once for each digest, unless that passes `most`."""
+
+    @abstractmethod
+    def keep_loose(self, digest: str, data: bytes) -> None:
+        """Store a picture ahead of its match, so that no one commit is large."""
 
     @abstractmethod
     def size(self) -> int:
-        """The bytes in every host's packs and pictures."""
+        """The bytes in all the packs, and in all the pictures of packs and matches."""
 
 
 class Store(ABC):

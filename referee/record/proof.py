@@ -84,7 +84,7 @@ def _rebuild(proof: dict[str, Any], check: Callable[[Judged], None] = lambda _: 
     named = codec.pictures_in(dumps(proof["setups"]))
     if named != pictures.keys() or snapshot.dump_pictures(pictures, named) != proof["pictures"]:
         raise Mismatch("The pictures are not those that the content names.")
-    setups = {setup.digest: setup for setup in (Setup.read(d, pictures) for d in proof["setups"])}
+    setups = {setup.digest: setup for setup in map(Setup.read, proof["setups"])}
     if list(setups) != _setups_named(proof["journal"]):
         raise Mismatch("The settings or content are not those that the journal names.")
     secrets = [secret for data in proof["setups"] for secret in data["secrets"]]

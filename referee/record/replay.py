@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
-from referee.api.posts import Shown
+from referee.api.posts import Names, Shown
+from referee.content.images import Photo
 from referee.format import snapshot
 from referee.format.history import Judged
 from referee.format.kept import with_head
@@ -23,7 +24,12 @@ from referee.record.transcript import Scene, Speech, Transcript
 def transcript(stored: StoredMatch) -> Transcript:
     match = snapshot.check(stored)
     told, _ = tell(snapshot.steps(stored), revealed=match.revealed)
-    return evolve(told, result=formats.result(match))
+
+    def draw(source: str, names: Names) -> bytes:
+        drawn = match.game.draw(source, names)
+        return stored.pictures[drawn.digest] if isinstance(drawn, Photo) else drawn
+
+    return evolve(told, result=formats.result(match), draw=draw)
 
 
 def tell(steps: Iterable[Judged], *, revealed: bool) -> tuple[Transcript, Match]:
@@ -48,7 +54,6 @@ def tell(steps: Iterable[Judged], *, revealed: bool) -> tuple[Transcript, Match]
         fingerprint=match.fingerprint,
         head=match.status.head if isinstance(match.status, Finished) else "",
         secrets=tuple(formats.corrections(versions[n].values()) for n in sorted(versions)),
-        draw=match.game.draw,
         opening=opening,
     ), match
 

@@ -53,7 +53,7 @@ class Transcript:
     """Empty before the finish."""
     secrets: tuple[tuple[Shown, ...], ...]
     """What the reveal opened, one entry for each round or puzzle. Empty before it."""
-    draw: Callable[[str, Names], bytes]
+    draw: Callable[[str, Names], bytes] = lambda source, names: b""
     """The source of a picture, as PNG or JPEG."""
     opening: int = 0
     """The entry that brought the content which was played. Earlier scenes may show another's."""

@@ -2,23 +2,23 @@
 
 import logging
 from collections.abc import Iterable
-from operator import is_
+from operator import attrgetter, is_
 from typing import TypeAlias
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, frozen
 
-from referee.api.posts import Millis, Need
+from referee.api.posts import Millis, Need, Role
 from referee.format import history, snapshot
 from referee.format.codec import as_text
 from referee.format.journal import Entry, Head
 from referee.format.stored import Outgoing
-from referee.match import judge, reader
-from referee.match.events import Computed, Event, Faulted, Said, Superseded
-from referee.match.model import Match
+from referee.match import commands, judge, reader
+from referee.match.events import Computed, Event, Faulted, Redeemed, Said, Superseded
+from referee.match.model import Match, Outcome
 from referee.ports.scheduler import Stopwatch
-from referee.ports.store import Change, Progress
+from referee.ports.store import Change, Progress, Receipt
 from referee.runtime import vetting
-from referee.runtime.workers import Plan
+from referee.runtime.planning import Plan
 
 Alarm: TypeAlias = tuple[Millis, Event] | None
 
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 MOST_ALARMS = 1000
 """More than this at a stretch means that a game's timers will never stop."""
+_listed = attrgetter("status", "players", "venue", "present", "cohosts")
 
 
 def holds_clock(posts: Iterable[Outgoing]) -> bool:
@@ -69,11 +70,19 @@ class Draft:
     posts: list[Outgoing] = Factory(list)
     setups: dict[str, str] = Factory(dict)
     pictures: dict[str, bytes] = Factory(dict)
+    receipts: list[Receipt] = Factory(list)
+    to_recall: tuple[Said, Millis] | None = None
+    """A message that was not judged, since that takes a replay."""
 
     def hear(self, event: Event, at: Millis) -> None:
         """Judge an event that arrived at match time `at`, after any alarm that was due by then."""
         self.ring(at, wait_for_posts=False)
-        self._judge(event, max(at, self.match.clock) if self.match.running else self.match.clock)
+        match = self.match
+        at = max(at, match.clock) if match.running else match.clock
+        if isinstance(event, Said) and match.past is None and commands.recalls(match, event):
+            self.to_recall = event, at
+        else:
+            self._judge(event, at)
 
     def ring(self, until: Millis, *, wait_for_posts: bool) -> None:
         """Let the alarms go off. With `wait_for_posts`, time stops at a post that players need."""
@@ -90,28 +99,40 @@ class Draft:
 
     def _judge(self, event: Event, at: Millis) -> None:
         try:
-            read = reader.read(self.match, event) if isinstance(event, Said) else event
-            if read is None:
-                return
-            vetting.vet(judged := judge.judge(self.match, read, at))
-            entry, outcome = history.enter(self.head, self.match, read, judged, self.wall)
-            self.alarm = judge.next_alarm(outcome.match)
+            if read := reader.read(self.match, event) if isinstance(event, Said) else event:
+                self._enter(read, judge.judge(self.match, read, at))
         except Exception as error:
-            log.error("fault in match %s: %s", self.match.id, vetting.whereabouts(error))
-            judged = judge.judge(self.match, read := Faulted(), at)
-            entry, outcome = history.enter(self.head, self.match, read, judged, self.wall)
-            self.alarm = None  # it is no longer running
+            self._fail(error, at)
+
+    def enter(self, event: Event, judged: Outcome) -> None:
+        """Take in what a worker has judged."""
+        try:
+            self._enter(event, judged)
+        except Exception as error:
+            self._fail(error, judged.match.clock)
+
+    def _fail(self, error: Exception, at: Millis) -> None:
+        log.error("fault in match %s: %s", self.match.id, vetting.whereabouts(error))
+        self._enter(Faulted(), judge.judge(self.match, Faulted(), at))
+
+    def _enter(self, event: Event, judged: Outcome) -> None:
+        if not isinstance(event, Faulted):
+            vetting.vet(judged)
+        entry, outcome = history.enter(self.head, self.match, event, judged, self.wall)
+        self.alarm = judge.next_alarm(outcome.match)
         # The journal names a setup that was offered, even if it was then refused.
         known = self.match.setup.digest if self.head.length else None
-        for setup in (outcome.match.setup, getattr(read, "setup", None)):
+        for setup in (outcome.match.setup, getattr(event, "setup", None)):
             if setup and setup.digest != known and setup.digest not in self.setups:
                 self.setups[setup.digest] = setup.dump()
                 self.pictures |= setup.pictures
         numbered = enumerate(outcome.posts, start=self.match.posted + 1)
         asker = event.sender.account if isinstance(event, Said) else ""
-        self.posts += (Outgoing(seq, at, post, asker, entry.number) for seq, post in numbered)
+        self.posts += (Outgoing(seq, entry.at, post, asker, entry.number) for seq, post in numbered)
         self.entries.append(entry)
         before, self.match = self.match, outcome.match
+        if self.match.setup.pictures:  # From here on, the store has them.
+            self.match = evolve(self.match, setup=evolve(self.match.setup, pictures={}))
         self._give_up_posts(event, before)
 
     def _give_up_posts(self, event: Event, before: Match) -> None:
@@ -123,6 +144,14 @@ class Draft:
             self.done |= {p.seq for p in earlier if p.post.need is Need.REPLY}
         elif self.match.finished:  # Nobody will now take an empty seat.
             self.done |= {p.seq for p in self.outbox if p.post.to in self.match.vacancies}
+        if (
+            isinstance(event, Said | Redeemed)
+            and before.neutral_host
+            and not self.match.neutral_host
+        ):
+            # What was meant for a host with no side may hold a secret.
+            earlier = (p for p in self.outbox if p.seq <= before.posted)
+            self.done |= {p.seq for p in earlier if p.post.to is Role.HOST}
 
     @property
     def head(self) -> Head:
@@ -152,10 +181,7 @@ class Draft:
         if not self.entries:
             return None
         match, before = self.match, self.base.match
-        listed = (match.status, match.players, match.venue)
-        same = self.base.head.length and all(
-            map(is_, listed, (before.status, before.players, before.venue))
-        )
+        same = self.base.head.length and all(map(is_, _listed(match), _listed(before)))
         return Progress(
             summary=None if same else snapshot.summarise(match),
             state=as_text(self.match),
@@ -164,4 +190,5 @@ class Draft:
             posts={post.seq: as_text(post) for post in self.posts},
             codes=None if match.vouchers == before.vouchers else [v.code for v in match.vouchers],
             pictures=self.pictures,
+            people=() if same else snapshot.people(match),
         )

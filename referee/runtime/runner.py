@@ -7,7 +7,8 @@ commits them together, and only then adopts their new state and hands their post
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Self, TypeVar
 
 import anyio
@@ -15,22 +16,25 @@ from anyio.abc import TaskGroup
 from attrs import frozen
 
 from referee.api.computer import Intent, Mind
-from referee.api.posts import SECOND, Millis, Need, Role, Seat
+from referee.api.posts import SECOND, Millis, Need, Person, Role, Seat
+from referee.content.images import Photo
 from referee.errors import place_of
 from referee.format import snapshot
 from referee.format.journal import Head
 from referee.format.stored import Outgoing, StoredMatch
 from referee.match import judge
-from referee.match.events import Event, Faulted, Opened, Undeliverable
+from referee.match.events import Event, Faulted, GivenUp, Opened, Said, Undeliverable
 from referee.match.model import Match
 from referee.ports.backoff import BackOff
 from referee.ports.channels import Platform
 from referee.ports.scheduler import Clock, Leash, Scheduler, Stopwatch
-from referee.ports.store import Beat, Change, Receipt, Store, StoreError
+from referee.ports.store import Beat, Change, Deposed, Receipt, Store, StoreError
+from referee.runtime import recall
 from referee.runtime.delivery.courier import Courier
 from referee.runtime.draft import Saved
 from referee.runtime.live import Arrival, Live, Stamp
-from referee.runtime.workers import Plan, Workers
+from referee.runtime.planning import Plan, Planner
+from referee.runtime.workers import Queue, Workers
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -49,7 +53,7 @@ class Update:
 
     match: Match
     is_live: bool
-    """False if this runner is done with it, because it gave way or has another owner."""
+    """False once this runner has let it go, or lost it to another owner."""
 
 
 class Runner:
@@ -67,11 +71,16 @@ class Runner:
         self.counts: dict[str, float] = defaultdict(float)
         self.is_stuck = False
         """The last commit failed."""
+        self.last_given_up: Millis | None = None
         self._patient = patient
         self._time = Leash(clock, HEARTBEAT + LEEWAY)
+        self._owning = anyio.Lock()
         self._disk = anyio.CapacityLimiter(1)
         self._scheduler = Scheduler()
-        self._workers = Workers(tasks, self._plan, lambda lost: self.submit(lost, Faulted()))
+        self.workers = Workers(shared=patient)
+        self._planner = Planner(
+            tasks, self.workers, self._plan, lambda i: self.submit(i, Faulted())
+        )
         self._subscribers: list[Callable[[Update], None]] = [self._show_computer]
         self._live: dict[str, Live] = {}
         self._stirred: set[str] = set()
@@ -133,9 +142,12 @@ class Runner:
 
     async def load(self, match_id: str) -> Match:
         """Take over a stored match."""
-        if match_id in self._live:
-            return self.match(match_id)
-        return self.take_up(await self.on_disk(self.store.matches.claim, match_id))
+        if match_id not in self._live:
+            async with self._owning:
+                if match_id not in self._live:
+                    return self.take_up(await self.on_disk(self.store.matches.claim, match_id))
+        self._live[match_id].unwanted = False
+        return self.match(match_id)
 
     def take_up(self, stored: StoredMatch, *, cut_off: bool = False) -> Match:
         """Run a match that has been claimed."""
@@ -153,7 +165,6 @@ class Runner:
     def unload(self, match_id: str) -> None:
         """Forget a finished match, once its last posts are out."""
         self._live[match_id].unwanted = True
-        self._workers.show(match_id, None)
         self._stir(match_id)
 
     def stamp(self, match_id: str) -> Stamp:
@@ -170,12 +181,16 @@ class Runner:
         self._live[match_id].arrivals.append(Arrival(event, at, order))
         self._stir(match_id)
 
-    def finish_with(self, stamp: Stamp | None, receipt: Receipt | None = None) -> None:
-        """The receipt is committed with whatever has been submitted since the last `await`."""
+    def finish_with(
+        self, stamp: Stamp | None, receipt: Receipt | None = None, match_id: str = ""
+    ) -> None:
+        """The receipt is committed with what has just been submitted to this match, if anything."""
         if stamp and stamp.match_id in self._live:
             self._live[stamp.match_id].stamps.discard(stamp)
             self._stir(stamp.match_id)
-        if receipt:
+        if receipt and match_id in self._live and (arrivals := self._live[match_id].arrivals):
+            arrivals[-1].receipts += (receipt,)
+        elif receipt:
             self._judged.append(receipt)
             self._wake.set()
 
@@ -209,6 +224,24 @@ class Runner:
         self._lingering = False
         self._wake.set()
 
+    def given_up(self, match_id: str, outgoing: Outgoing, cure: str) -> None:
+        log.error("a post of match %s is given up: %s", match_id, cure)
+        self.counts["posts_given_up"] += 1
+        self.last_given_up = self.clock.now()
+        self.delivered(match_id, outgoing, 0)
+        post = outgoing.post
+        if match_id in self._live and post.need.holds_clock and not isinstance(post.to, Person):
+            self.submit(match_id, GivenUp(post.to, cure))
+
+    async def draw(self, match: Match, source: str) -> bytes:
+        work = partial(match.game.draw, source, match.names)
+        drawn = await self.workers.run(
+            Queue.PICTURES, match.host.account, work, urgent=match.is_contest
+        )
+        if isinstance(drawn, Photo):
+            return await self.on_disk(self.store.matches.picture, drawn.digest)
+        return drawn
+
     def check_lease(self) -> None:
         self.store.check_lease()
 
@@ -225,12 +258,18 @@ class Runner:
 
     async def tell(self, match_id: str, event: Event) -> None:
         self.submit(match_id, event)
-        await self.flush()
+        await self.flush(match_id)
 
-    async def flush(self) -> None:
-        """Return once all that has been submitted is judged and saved."""
+    async def flush(self, *match_ids: str) -> None:
+        """Return after the next pass, and once all that was submitted to these is saved."""
         self._wake.set()
         await self._passed.wait()
+        while not all(map(self.is_settled, match_ids)):
+            await self._passed.wait()
+
+    def is_settled(self, match_id: str) -> bool:
+        """Whether what is saved of it is all that has been submitted."""
+        return match_id not in self._live or self._live[match_id].is_settled
 
     async def next_pass(self) -> None:
         await self._passed.wait()
@@ -243,10 +282,11 @@ class Runner:
         while True:
             await self.courier.idle()
             if thinking:
-                await self._workers.idle()
-            await self.flush()
+                await self._planner.idle()
+            await self.flush(*(i for i, live in self._live.items() if live.recalling))
             quiet = self.courier.is_idle and not self._stirred and not self._busy
-            if quiet and (self._workers.is_idle or not thinking):
+            quiet = quiet and not any(live.recalling for live in self._live.values())
+            if quiet and (self._planner.is_idle or not thinking):
                 return
 
     async def save_time(self) -> None:
@@ -271,7 +311,7 @@ class Runner:
                 log.error("fault in a subscriber to match %s: %s", update.match.id, place_of(error))
 
     def _show_computer(self, update: Update) -> None:
-        self._workers.show(update.match.id, update.match.mind if update.is_live else None)
+        self._planner.show(update.match.id, update.match.mind if update.is_live else None)
 
     def _plan(self, match_id: str, mind: Mind, intent: Intent) -> None:
         self._live[match_id].plan = Plan(mind, intent, self.time(match_id))
@@ -298,28 +338,29 @@ class Runner:
         with anyio.CancelScope() if soonest is None else self._time.until(soonest):
             await self._wake.wait()
 
-    async def _recall(self) -> None:
-        """A ruling may need a match's past, which is not stored but found by replaying it."""
-        while needy := [i for i in self._stirred if i in self._live and self._live[i].lacks_past]:
-            try:
-                stored = await self.on_disk(self.store.matches.read, needy[0])
-            except StoreError as error:
-                # To go on without it would journal a refusal that no replay could repeat.
-                if not self._patient:
-                    raise
-                log.error("match %s is dropped until the next start: %s", needy[0], error)
-                self._lose(self.match(needy[0]))
-                continue
-            await anyio.to_thread.run_sync(self._live[needy[0]].recall, stored)
+    async def _recall(self, live: Live, said: Said, at: Millis) -> None:
+        arrival, match = live.arrivals[0], live.saved.match
+        try:
+            async with self.workers.turn(Queue.MATCHES, said.sender.account, urgent=True) as run:
+                stored = await self.on_disk(self.store.matches.read, match.id)
+                arrival.event, arrival.recalled = await run(recall.judged, stored, said, at)
+        except Deposed:
+            raise
+        except Exception as error:
+            # To go on without the past would journal a refusal that no replay could repeat.
+            log.error("fault in match %s: %s", match.id, place_of(error))
+            arrival.event = Faulted()
+        live.recalling = False
+        self._stir(match.id)
 
     async def _pass(self) -> None:
-        with anyio.CancelScope(shield=True):
-            await self._recall()
         beat = Beat(self._time.now(), self._time.wall())
         stirred, self._stirred = self._stirred | {*self._scheduler.take_due(beat.now)}, set()
         judged, self._judged = self._judged, []
         lives = [self._live[match_id] for match_id in sorted(stirred & self._live.keys())]
-        sealed = [live.draft(beat).seal(beat.now, live.cut_off) for live in lives]
+        drafts = [live.draft(beat) for live in lives]
+        judged += (receipt for draft in drafts for receipt in draft.receipts)
+        sealed = [d.seal(beat.now, live.cut_off) for live, d in zip(lives, drafts, strict=True)]
         changes = [c for live, (c, _) in zip(lives, sealed, strict=True) if live.saved.is_behind(c)]
         for live, (_, saved) in zip(lives, sealed, strict=True):
             live.watch = saved.watch
@@ -330,11 +371,14 @@ class Runner:
             refused = await self._commit(beat, changes, judged)
             self._next_beat = beat.now + HEARTBEAT
             self._time.let_go()
-        for live, (_, saved) in zip(lives, sealed, strict=True):
+        for live, draft, (_, saved) in zip(lives, drafts, sealed, strict=True):
             if saved.match.id in refused:
                 self._lose(live.saved.match)
-            else:
-                self._adopt(live, saved)
+                continue
+            if draft.to_recall:
+                live.recalling = True
+                self._tasks.start_soon(self._recall, live, *draft.to_recall)
+            self._adopt(live, saved)
         if self._ticking:
             self._time.hold()
 
@@ -375,11 +419,22 @@ class Runner:
         if (match.venue.platform, match.venue.room) != (before.venue.platform, before.venue.room):
             live.prompted, live.stamps = 0, set()  # those belong to the room that it has left
         alarm = live.alarm
-        free = alarm is not None and live.horizon(alarm[0]) == alarm[0]
+        live.drafted = False
+        free = alarm is not None and not live.recalling and live.horizon(alarm[0]) == alarm[0]
         self._scheduler.set(match.id, saved.watch.reaches(alarm[0]) if alarm and free else None)
         (self._ticking.discard if saved.watch.since is None else self._ticking.add)(match.id)
         self.courier.carry(match, saved.outbox)
         if match is not before:
-            self._publish(Update(match, is_live=not live.unwanted))
-        if live.unwanted and not (saved.outbox or live.arrivals):
+            self._publish(Update(match, is_live=True))
+        live.unwanted &= match.finished
+        if live.unwanted and not (saved.outbox or live.arrivals or live.stamps):
             del self._live[match.id]
+            self._publish(Update(match, is_live=False))
+            self._tasks.start_soon(self._release, match.id)
+
+    async def _release(self, match_id: str) -> None:
+        """So that the command line can have it."""
+        async with self._owning:
+            if match_id not in self._live:
+                with suppress(StoreError):
+                    await self.on_disk(self.store.matches.release, match_id)

@@ -6,7 +6,7 @@ from typing import Any
 from referee import games
 from referee.api.posts import Post, Seat
 from referee.errors import RefereeError, place_of
-from referee.format.codec import converter, inline
+from referee.format.codec import converter, named
 from referee.match import judge
 from referee.match.events import Opened
 from referee.match.model import Outcome
@@ -60,7 +60,7 @@ def vet_values(outcome: Outcome) -> None:
 
 def must_be_storable(what: str, value: object, kind: type[Any]) -> None:
     try:
-        back = converter.loads(converter.dumps(value, default=inline), kind)
+        back = converter.loads(converter.dumps(value, default=lambda p: named(p, {})), kind)
     except Exception as error:
         raise Flaw(f"{what} cannot be stored as JSON", value) from error
     if repr(back) != repr(value):  # Not ==, by which a Seat and a plain number are the same.

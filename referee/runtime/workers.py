@@ -1,101 +1,142 @@
-"""Has the computer make up its mind, in a process of its own.
+"""Runs whatever costs more with someone's content, in processes, so that the loop only judges.
 
-Nothing here is stored. After a crash the same position gives the same mind, and so the same plan.
+Each queue has one worker, so the kinds of work never wait for each other. Within a queue, what a
+running match needs goes first, and people take turns. A job that passes its cap is killed.
 """
 
-import logging
-from collections.abc import Callable
+import os
+import signal
+import sys
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from enum import Enum
+from functools import partial
+from typing import Any, Protocol, TypeVar, cast
 
 import anyio
-from anyio.abc import TaskGroup
-from attrs import frozen
+from anyio import to_thread
 
-from referee.api.computer import Intent, Mind
-from referee.api.posts import Millis
-from referee.match.events import Computed
-from referee.match.model import Match
+from referee.errors import Fault, RefereeError, place_of
 
-log = logging.getLogger(__name__)
+T = TypeVar("T")
 
-PATIENCE = 60
-"""Seconds, after which a search counts as broken."""
+MOST_MEMORY = 350 * 2**20
 TRIES = 3
 
 
-@frozen
-class Plan:
-    mind: Mind
-    intent: Intent
-    made: Millis
-    """The match time at which it was ready. A slow search is not backdated."""
+class Queue(Enum):
+    """Each with the seconds that one job may take."""
 
-    def alarm(self, match: Match) -> tuple[Millis, Computed] | None:
-        """None once the computer sees something else."""
-        if match.mind != self.mind:
-            return None
-        at = max(self.intent.at + match.lag, self.made) if match.running else 0
-        return max(at, match.clock), Computed(self.intent.text)
+    PICTURES = 15
+    PREPARATION = 30
+    """Packs, new matches and records."""
+    MATCHES = 60
+    """The rulings that replay a match, and the computer."""
+
+
+class Run(Protocol):
+    def __call__(self, work: Callable[..., T], *arguments: Any) -> Awaitable[T]:
+        """The work, its arguments and its result are pickled."""
+
+
+class Overworked(RefereeError):
+    def __init__(self, *_: object) -> None:
+        super().__init__(
+            "That takes too much time or memory. Make the pack or its pictures smaller."
+        )
+
+
+class _Turns:
+    """A lock that goes round its owners."""
+
+    def __init__(self) -> None:
+        self._holder: anyio.Event | None = None
+        self._waiting: dict[tuple[bool, str], deque[anyio.Event]] = {}
+
+    @asynccontextmanager
+    async def taken(self, owner: str, urgent: bool) -> AsyncIterator[None]:
+        key, mine = (urgent, owner), anyio.Event()
+        self._waiting.setdefault(key, deque()).append(mine)
+        try:
+            if self._holder is None:
+                self._pass_on()
+            await mine.wait()
+            yield
+        finally:
+            (theirs := self._waiting.pop(key)).remove(mine)
+            if theirs:  # at the back
+                self._waiting[key] = theirs
+            if self._holder is mine:
+                self._pass_on()
+
+    def _pass_on(self) -> None:
+        key = max(self._waiting, key=lambda key: key[0], default=None)
+        self._holder = self._waiting[key][0] if key else None
+        if self._holder:
+            self._holder.set()
 
 
 class Workers:
-    """One mind at a time, in the order that their matches asked, so it takes one core at most."""
+    def __init__(self, *, shared: bool) -> None:
+        """Where nobody else is kept waiting, as at the console, a thread starts sooner."""
+        self._shared = shared
+        self._turns = {queue: _Turns() for queue in Queue}
 
-    def __init__(
+    @asynccontextmanager
+    async def turn(self, queue: Queue, owner: str, *, urgent: bool = False) -> AsyncIterator[Run]:
+        """For work whose input is large, and so is best loaded only once its turn has come."""
+        async with self._turns[queue].taken(owner, urgent):
+            yield cast(Run, partial(_in_process, queue) if self._shared else to_thread.run_sync)
+
+    async def run(
         self,
-        tasks: TaskGroup,
-        decided: Callable[[str, Mind, Intent], None],
-        failed: Callable[[str], None],
-    ) -> None:
-        self._tasks = tasks
-        self._decided = decided
-        self._failed = failed
-        self._minds: dict[str, Mind] = {}
-        self._queue: dict[str, Mind] = {}
-        self._done: anyio.Event | None = None
-
-    @property
-    def is_idle(self) -> bool:
-        return self._done is None
-
-    async def idle(self) -> None:
-        if self._done:
-            await self._done.wait()
-
-    def show(self, match_id: str, mind: Mind | None) -> None:
-        if mind is None:
-            self._minds.pop(match_id, None)
-            self._queue.pop(match_id, None)
-        elif mind != self._minds.get(match_id):
-            self._minds[match_id] = self._queue[match_id] = mind
-            if self._done is None:
-                self._done = anyio.Event()
-                self._tasks.start_soon(self._think, self._done)
-
-    async def _think(self, done: anyio.Event) -> None:
-        while self._queue:
-            match_id = next(iter(self._queue))
-            mind = self._queue.pop(match_id)
-            try:
-                intent = await _decide(mind)
-            except Exception as error:
-                log.error("the computer failed in match %s: %s", match_id, type(error).__name__)
-                if self._minds.get(match_id) == mind:
-                    self._failed(match_id)
-            else:
-                if intent and self._minds.get(match_id) == mind:
-                    self._decided(match_id, mind, intent)
-        self._done = None
-        done.set()
+        queue: Queue,
+        owner: str,
+        work: Callable[[], T],
+        *,
+        urgent: bool = False,
+        apart: bool = False,
+    ) -> T:
+        """Work that must be `apart` gets a process in any case."""
+        async with self._turns[queue].taken(owner, urgent):
+            if self._shared or apart:
+                return await _in_process(queue, work)
+            return await to_thread.run_sync(work)
 
 
-async def _decide(mind: Mind, tries: int = TRIES) -> Intent | None:
+async def _in_process(queue: Queue, work: Callable[..., T], *arguments: Any) -> T:
     from anyio import to_process
 
+    job = partial(_capped, os.getpid(), queue.value, partial(work, *arguments))
+    own = anyio.CapacityLimiter(1)  # anyio's is the number of cores, and there may be more queues
+    for _ in range(TRIES):
+        try:
+            with anyio.move_on_after(queue.value):
+                return await to_process.run_sync(job, cancellable=True, limiter=own)
+            break
+        except (anyio.BrokenWorkerProcess, KeyboardInterrupt):
+            continue  # A signal that is meant for the referee, such as Ctrl-C, reaches workers too.
+    raise Overworked
+
+
+def _capped(server: int, seconds: int, work: Callable[[], T]) -> T:
+    if os.getpid() == server:
+        return work()
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+        os.setpriority(os.PRIO_PROCESS, 0, max(10, os.getpriority(os.PRIO_PROCESS, 0)))
+        signal.alarm(seconds + 5)  # in case the server has been killed, and cannot do it
     try:
-        with anyio.fail_after(PATIENCE):
-            return await to_process.run_sync(mind.decide, cancellable=True)
-    except (anyio.BrokenWorkerProcess, KeyboardInterrupt):
-        # A signal that is meant for the referee, such as Ctrl-C, reaches its worker too.
-        if tries == 1:
-            raise anyio.BrokenWorkerProcess from None
-        return await _decide(mind, tries - 1)
+        return work()
+    except RefereeError:
+        raise
+    except MemoryError:
+        raise Overworked from None
+    except Exception as error:  # Its traceback would not survive the journey.
+        raise Fault(place_of(error)) from None
+    finally:
+        if sys.platform != "win32":
+            signal.alarm(0)

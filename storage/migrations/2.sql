@@ -44,3 +44,26 @@ CREATE TABLE servers (
     owner TEXT NOT NULL,
     format BIGINT NOT NULL
 ) WITHOUT ROWID;
+
+-- When a match came to its room, by the platform's clock.
+ALTER TABLE matches ADD COLUMN arrived BIGINT NOT NULL DEFAULT 0;
+
+-- Who has taken part in which match.
+CREATE TABLE people (
+    platform TEXT NOT NULL,
+    account TEXT NOT NULL,
+    match TEXT NOT NULL,
+    PRIMARY KEY (platform, account, match)
+) WITHOUT ROWID;
+
+CREATE INDEX people_by_match ON people (match);
+
+-- The content that each host's matches have lately stored, for the quota.
+CREATE TABLE charges (
+    platform TEXT NOT NULL,
+    account TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    size BIGINT NOT NULL,
+    at BIGINT NOT NULL,
+    PRIMARY KEY (platform, account, digest)
+) WITHOUT ROWID;

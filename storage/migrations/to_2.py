@@ -1,4 +1,4 @@
-"""Takes the pictures out of setups and packs, and gives each finished match its result.
+"""Takes the pictures out of setups and packs, and lists each match's people and result.
 
 A row that is damaged is left as it is, so it spoils its own match and not the upgrade.
 """
@@ -25,8 +25,7 @@ def change_rows(db: Connection) -> None:
     pictured = "SELECT match, digest FROM setups JOIN matches ON id = match WHERE game = ?"
     for match_id, digest in db.execute(pictured, ("biggest-brain",)).fetchall():
         _change_setup(db, match_id, digest)
-    finished = "SELECT id FROM matches WHERE status LIKE 'finished%'"
-    for (match_id,) in db.execute(finished).fetchall():
+    for (match_id,) in db.execute("SELECT match FROM states").fetchall():
         _change_state(db, match_id)
     db.execute("UPDATE states SET format = 2")
 
@@ -61,7 +60,13 @@ def _change_state(db: Connection, match_id: str) -> None:
         format_1.upgrade_state(state := json.loads(text), entry)
     except (ValueError, KeyError):
         return
+    venue, people = state["venue"], (state["host"], *state["cohosts"], *state["players"])
+    db.execute("UPDATE matches SET arrived = ? WHERE id = ?", (venue["since"], match_id))
+    rows = {(venue["platform"], p["account"], match_id) for p in people if "account" in p}
+    db.executemany("INSERT INTO people VALUES (?, ?, ?)", rows)
     text, end = dumps(state), state["status"]
+    if end["type"] != "Finished":
+        return
     update = "UPDATE states SET crc = ?, state = ? WHERE match = ?"
     db.execute(update, (crc32(text.encode()), text, match_id))
     accounts = (player.get("account") for player in state["players"])

@@ -165,5 +165,8 @@ class MemoryChat(ChatPlatform):
         letters = (letter for *_, letters in self.sent[address][start:] for letter in letters)
         return "\n".join(letter.text for letter in letters)
 
+    def codes(self, account):
+        return re.findall(r"\w{4}-\w{4}-\w{4}", self.text(account))
+
     def code(self, account):
-        return re.findall(r"\w{4}-\w{4}-\w{4}", self.text(account))[-1]
+        return self.codes(account)[-1]

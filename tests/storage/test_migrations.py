@@ -13,7 +13,7 @@ import pytest
 
 from referee.errors import RefereeError
 from referee.format import snapshot
-from referee.ports.store import Host, StoreError
+from referee.ports.store import Account, StoreError
 from storage import open_store
 from storage.owners import Owners
 from tests import released
@@ -97,11 +97,16 @@ def test_a_match_plays_on_as_it_would_have(old, match_id, tmp_path, example_pack
 def test_each_picture_is_there_once(old):
     before = query(old, "SELECT data FROM pictures")
     with open_store(old) as store:
-        (photo,) = store.packs.load(Host("slack", "host"), "photos").pictures.values()
+        (photo,) = store.packs.load(Account("slack", "host"), "photos").pictures.values()
         games = (
             snapshot.check(store.matches.read(key)).game for key in ("brain-photos", "brain-open")
         )
-        shown = [p.image for game in games for p in (game.sample, *game.puzzles) if p.image]
+        shown = [
+            store.matches.picture(p.image.digest)
+            for game in games
+            for p in (game.sample, *game.puzzles)
+            if p.image
+        ]
     assert before == [(photo,)]
     assert len(shown) > len({*shown})
     assert sorted(query(old, "SELECT data FROM pictures")) == sorted({(data,) for data in shown})

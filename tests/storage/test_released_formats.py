@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from referee.format import snapshot
-from referee.ports.store import Host
+from referee.ports.store import Account
 from storage import open_store
 
 FIRST = Path(__file__).parents[1] / "data/format-1"
@@ -49,4 +49,4 @@ def test_play_goes_on_with_the_time_that_was_left(store, referee):
 def test_a_hosts_pack_is_kept(referee):
     shutil.copy(FIRST / "matches.db", referee.db)
     with open_store(str(referee.db)) as store:
-        assert b"X+Y" in store.packs.load(Host("slack", "host"), "final").data
+        assert b"X+Y" in store.packs.load(Account("slack", "host"), "final").data

@@ -8,9 +8,10 @@ from referee.format.journal import Head
 from referee.format.stored import Summary
 from referee.ports.scheduler import Stopwatch
 from referee.ports.store import (
+    SWEPT,
+    Account,
     Beat,
     Change,
-    Host,
     PackSummary,
     Progress,
     Receipt,
@@ -116,10 +117,10 @@ def test_a_restored_match_must_extend_the_stored_one(connect, store):
 
 
 def test_a_pack_is_kept_with_its_pictures_for_one_host_alone(connect):
-    store, ann = connect(), Host("slack", "ann")
+    store, ann = connect(), Account("slack", "ann")
     store.packs.keep(ann, "final", "game", Upload("f.csv", b"\0\xff", {"A": b"old", "B": b"b"}))
     store.packs.keep_picture(ann, "final", "A", b"a")
-    for other in (Host("slack", "bob"), Host("telegram", "ann")):
+    for other in (Account("slack", "bob"), Account("telegram", "ann")):
         assert (store.packs.of(other), store.packs.load(other, "final")) == ([], None)
         store.packs.forget(other, "final")
     assert connect().packs.load(ann, "final") == Upload("f.csv", b"\0\xff", {"A": b"a", "B": b"b"})
@@ -130,7 +131,7 @@ def test_a_pack_is_kept_with_its_pictures_for_one_host_alone(connect):
 
 
 def test_a_pack_that_is_kept_again_is_replaced_whole_and_comes_first(connect):
-    store, ann = connect(), Host("slack", "ann")
+    store, ann = connect(), Account("slack", "ann")
     for name, pictures in (("b", {"A": b"a"}), ("a", {}), ("c", {}), ("b", {})):
         store.packs.keep(ann, name, "game", Upload("f.csv", b"x", pictures))
     assert store.packs.of(ann) == [PackSummary(name, "game", 1, {}) for name in "bca"]
@@ -169,7 +170,9 @@ def test_a_message_is_new_once_and_is_kept_until_it_is_judged(connect):
         9 * day,
     )
     store.matches.commit(BEAT, [], [new])
-    assert store.inbox.receive({later: "c", old: "a"}) == [later, old]
+    store.inbox.sweep("slack")
+    assert store.inbox.last_received("slack") == {"room": 9 * day, SWEPT: 7 * day}
+    assert store.inbox.receive({later: "c", new: "b", old: "a"}) == [later, old]
 
 
 def test_codes_are_found_until_they_are_replaced(connect):
@@ -181,7 +184,7 @@ def test_codes_are_found_until_they_are_replaced(connect):
 
 
 def test_a_copy_is_whole_in_either_direction_and_overwrites_nothing(connect, store):
-    source, ann = connect(), Host("slack", "ann")
+    source, ann = connect(), Account("slack", "ann")
     source.matches.commit(BEAT, [change(watch=Stopwatch(300, since=500))])
     source.packs.keep(ann, "final", "game", Upload("f.csv", b"\0", {"A": b"a"}))
     assert source.copy_to(store) == 1

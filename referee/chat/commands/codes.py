@@ -1,8 +1,8 @@
 """One-time codes: `!move` and `!puzzles` issue them, and any of three commands brings one back."""
 
 from referee.api.posts import Need, Post, Role, Seat, Text
-from referee.chat import voice
-from referee.chat.commands import starting
+from referee.chat import finding, voice
+from referee.chat.commands import rooms, starting
 from referee.chat.context import Context, Decision, Decline
 from referee.chat.request import Request
 from referee.format import snapshot
@@ -54,7 +54,10 @@ async def redeem(context: Context, message: Incoming, code: str) -> Decision:
     redeemed = match.id, Redeemed(code, message.sender, here)
     if voucher.grants is Role.HOST:
         await context.runner.load(match.id)
-        return [*_make_way(context, message, match), redeemed]
+        resident = await finding.resident(context, message.chat)
+        if resident and resident.id != match.id and message.sender:
+            rooms.must_give_way(resident, message.sender, message.sent)
+        return [*_make_way(context, resident, match), redeemed]
     if isinstance(voucher.grants, Seat) and seating.awaits_claim(match):
         context.answer(message, voice.EARLY)
     return [redeemed]
@@ -66,7 +69,7 @@ async def _voucher(context: Context, code: str) -> tuple[Match, Voucher]:
         if match_id in runner:
             match = runner.match(match_id)
         else:  # An imported match is only read until it is claimed, so the command line has it.
-            match = snapshot.load(await runner.on_disk(runner.store.matches.read, match_id))
+            match = snapshot.load(await runner.on_disk(runner.store.matches.peek, match_id))
         for voucher in match.vouchers:
             if voucher.code == code and runner.clock.wall() < voucher.expires:
                 return match, voucher
@@ -88,15 +91,19 @@ def _objection(context: Context, message: Incoming, match: Match, voucher: Vouch
         return voice.OTHER_PLATFORM
     if match.id not in context.runner:
         return voice.HOST_FIRST
-    return voice.SEATED_ALREADY if for_seat and message.sender in seated else ()
+    if not (isinstance(voucher.grants, Seat) and message.sender):
+        return ()
+    if message.sender in seated:
+        return voice.SEATED_ALREADY
+    bar = seating.bar_to_seat(match, message.sender, voucher.grants)
+    return ("not accepted. ", bar) if bar else ()
 
 
-def _make_way(context: Context, message: Incoming, match: Match) -> Decision:
-    resident = context.match_in(message.chat)
+def _make_way(context: Context, resident: Match | None, match: Match) -> Decision:
     if resident and resident.id == match.id:
         return ()
     to = match.host if match.venue.private else Role.PUBLIC
     news = Post("moved", voice.moved_away(match, context.platform.title), to, Need.ASIDE)
-    context.runner.courier.say(match.venue.platform, match.venue.room, news)
+    context.runner.courier.say(match.venue.platform, match.venue.room, [news])
     context.runner.reconnect(match.id)
-    return context.vacate(resident)
+    return rooms.vacate(resident, match.id)

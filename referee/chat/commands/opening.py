@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import anyio
 from attrs import evolve
 
 from referee import games
 from referee.api import settings
 from referee.api.computer import Computer
 from referee.api.game import Files
-from referee.api.posts import SECOND, Millis, Need, Person, Post
+from referee.api.posts import Need, Person, Post
 from referee.chat import parsing, voice
+from referee.chat.commands import rooms
 from referee.chat.context import Context, Decision, Decline
+from referee.chat.packs import inspection
 from referee.chat.packs.keeping import HostPacks
 from referee.chat.parsing import Terms
 from referee.chat.request import Request
@@ -24,18 +25,14 @@ from referee.match.events import Opened
 from referee.match.model import Match, Player, Ready, Series, Vacancy, Venue, new_id
 from referee.match.setup import FROM_A_FILE, Setup
 from referee.ports.channels import Incoming
+from referee.ports.store import StoreError
 from referee.runtime.vetting import must_be_able_to_open
 
 log = logging.getLogger(__name__)
 
-UNUSED: Millis = 30 * 60 * SECOND
-ABANDONED: Millis = 7 * 24 * 60 * 60 * SECOND
-"""After this much silence anyone may replace a waiting match, or a paused one between people."""
 LONGEST_SERIES = 15
 MOST_MATCHES = 50
 """Unfinished, for one host."""
-MOST_OPENINGS = 5
-"""For one person in half a minute."""
 
 
 async def new(request: Request) -> Decision:
@@ -56,13 +53,11 @@ async def new(request: Request) -> Decision:
 
 def must_be_free(context: Context, message: Incoming, host: Person, last: Match | None) -> None:
     """The room must have place for a new match, and its host be within the limits."""
-    if last:
-        _must_give_way(last, host, message.sent)
+    rooms.must_give_way(last, host, message.sent)
     theirs = context.matches_of(host)
     if sum(match.host == host and match is not last for match in theirs) >= MOST_MATCHES:
         raise Decline(voice.too_many_matches(MOST_MATCHES))
-    if not context.openings.allows(host.account, 0, context.runner.clock.now(), MOST_OPENINGS):
-        raise Decline(voice.TOO_OFTEN)
+    context.must_ration_work(host)
 
 
 async def change_settings(request: Request) -> Decision:
@@ -74,13 +69,17 @@ async def change_settings(request: Request) -> Decision:
     asked = parsing.terms(request.argument, request.message, context.by_handle, match.players)
     changes = {"pack": setup.pack or "none"} | asked.changes
     asked = Terms(match.players, asked.rule_set or setup.rule_set, changes)
+    context.must_ration_work(request.sender)
     changed = await prepare(context, request.sender, match.game.name, asked, setup.kept)
     return request.tell(setup=changed)
 
 
 async def look_up(request: Request) -> Decision:
     """The accounts of those who are mentioned."""
-    return request.tell(parsing.mentioned(request.message, request.context.by_handle))
+    # A platform may say nothing of someone who has left it.
+    message = evolve(request.message, mentions=(*request.message.mentions, *request.match.people))
+    request.context.must_not_be_me(people := parsing.mentioned(message, request.context.by_handle))
+    return request.tell(people)
 
 
 async def rematch(request: Request) -> Decision:
@@ -88,10 +87,11 @@ async def rematch(request: Request) -> Decision:
     context, last = request.context, request.match
     if not last.finished:
         raise Decline(voice.room_is_busy(last))
-    if last.series_so_far and last.series_so_far.winner is None:
+    if last.series_goes_on and not last.successor:
         raise Decline(voice.SERIES_GOES_ON)
     if last.computer:
         context.must_allow_practice(request.sender, request.message)
+    context.must_ration_work(request.sender)
     if last.series:
         return await _go_on(request, evolve(last.series, wins=(0, 0)))
     asked = Terms(last.players, last.setup.rule_set, {})
@@ -103,6 +103,9 @@ async def next_game(request: Request) -> Decision:
     series = request.match.series_so_far
     if not request.match.finished or series is None or series.winner is not None:
         raise Decline(voice.NO_SERIES)
+    if request.match.successor:
+        raise Decline(voice.series_has_moved(request.match.successor))
+    request.context.must_ration_work(request.sender)
     return await _go_on(request, series)
 
 
@@ -147,26 +150,30 @@ async def _series_game(context: Context, host: Person, series: Series, asked: Te
 async def prepare(
     context: Context, host: Person, game: str, asked: Terms, keeping: Mapping[str, Any] = {}
 ) -> Setup:
-    changes = dict(asked.changes)
+    changes, runner = dict(asked.changes), context.runner
     name = changes.pop("pack", "none").lower()
     if name != "none" and any(isinstance(player, Computer) for player in asked.players):
         raise Decline(voice.NO_PACK_IN_PRACTICE)
-    files = Files()
-    if name != "none":
-        packs = await HostPacks.of(context, host)
-        files = Files(await packs.load(packs.find(name)), name=name)
-    make = partial(Setup.prepare, rule_set=asked.rule_set, changes=changes, keeping=keeping)
+    make = partial(
+        Setup.prepare, rule_set=asked.rule_set, changes=changes, keeping=keeping, chat=True
+    )
+    packs = await HostPacks.of(context, host)
+    pack = None if name == "none" else packs.find(name)
     try:
-        return await anyio.to_thread.run_sync(
-            partial(make, game, asked.names, files=files, chat=True)
-        )
+        async with packs.turn() as run:
+            files = Files(await packs.load(pack), name=name) if pack else Files()
+            setup: Setup = await run(
+                inspection.limited, partial(make, game, asked.names, files=files)
+            )
     except RefereeError as error:
-        if not files.pack:
+        if not pack or isinstance(error, StoreError):
             raise
         # What is wrong with a pack may give its answers away.
         why = Post("reply", str(error), host, Need.REPLY)
-        context.runner.courier.say(context.platform.name, host.account, why, host)
+        runner.courier.say(context.platform.name, host.account, [why], host)
         raise Decline(voice.UNFIT_PACK) from None
+    await packs.charge(setup)
+    return setup
 
 
 def _follow(request: Request, setup: Setup, series: Series | None) -> Decision:
@@ -184,16 +191,13 @@ def _afresh(player: Player) -> Player:
 
 
 def open_match(context: Context, opened: Opened, last: Match | None) -> Decision:
+    context.must_not_be_me(opened.players)
     must_be_able_to_open(opened)
+    # While the content was being prepared, the room may have been taken, or its match reopened.
+    now = context.match_in(opened.venue.room)
+    if now and not (last and (now.id, now.status) == (last.id, last.status)):
+        raise Decline(voice.room_is_busy(now))
     log.info(
         "match %s of %s is set up on %s", opened.id, opened.setup.game.name, context.platform.name
     )
-    return [*context.vacate(last), (opened.id, opened)]
-
-
-def _must_give_way(last: Match, to: Person, now: Millis) -> None:
-    quiet = now - max([last.venue.since, *(heard.sent for heard in last.log)])
-    unused = isinstance(last.status, Ready) and (to == last.host or quiet > UNUSED)
-    left = not last.running and quiet > (UNUSED if last.computer else ABANDONED)
-    if not (last.finished or unused or left):
-        raise Decline(voice.room_is_busy(last))
+    return [*rooms.vacate(last, opened.id), (opened.id, opened)]

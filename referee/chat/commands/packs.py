@@ -8,18 +8,22 @@ from referee.api.posts import Need, Part, Picture, Post, joined
 from referee.chat import parsing
 from referee.chat.context import Decline
 from referee.chat.packs import inspection, voice
-from referee.chat.packs.inspection import NAMES, aside
+from referee.chat.packs.inspection import NAMES
 from referee.chat.packs.keeping import HostPacks
 from referee.chat.request import Request
 from referee.match.model import Vacancy
 from referee.ports.channels import Attachment
+from referee.runtime.workers import Queue
 
 
 async def template(request: Request) -> None:
     if not request.argument:
         raise Decline(voice.WHICH_TEMPLATE)
     kind = games.find("-".join(request.argument.split()))
-    workbook = Attachment(f"{kind.name}.xlsx", await aside(kind.template))
+    made = request.context.runner.workers.run(
+        Queue.PREPARATION, request.sender.account, kind.template
+    )
+    workbook = Attachment(f"{kind.name}.xlsx", await made)
     request.reply(voice.template(kind.title), files=[workbook])
 
 
@@ -34,18 +38,17 @@ async def preview(request: Request) -> None:
         pack = packs.latest
     seated = Vacancy(NAMES[0]), Vacancy(NAMES[1])
     asked = parsing.terms(argument, message, context.by_handle, seated)
-    upload = await packs.load(pack)
-    rehearsal = await aside(inspection.rehearse, pack.game, upload, asked.rule_set, asked.changes)
-    report, sights = await aside(rehearsal.report), await aside(rehearsal.sights)
-    text = voice.preview(pack.name, pack.game, rehearsal.words, report, more=bool(sights))
-    context.runner.courier.say(
-        context.platform.name,
-        message.chat,
-        Post("reply", text, request.sender, Need.REPLY),
-        request.sender,
-        more=[*_gathered(sights)],
-        draw=lambda source: rehearsal.game.draw(source, NAMES),
-    )
+    context.must_ration_work(request.sender)
+    async with context.bulk:
+        async with packs.turn() as run:
+            terms = pack.game, await packs.load(pack), asked.rule_set, asked.changes
+            fit, sights, pictures = await run(inspection.preview, *terms)
+        text = voice.preview(pack.name, pack.game, fit.words, fit.report, more=bool(sights))
+        posts = [Post("reply", text, request.sender, Need.REPLY), *_gathered(sights)]
+        say, sender = context.runner.courier.say, request.sender
+        await context.until_sent(
+            say(context.platform.name, message.chat, posts, sender, pictures=pictures)
+        )
 
 
 async def trial(request: Request) -> None:
@@ -53,8 +56,9 @@ async def trial(request: Request) -> None:
     first, rest = _first_word(request.argument)
     named = packs.get(first)
     pack = named or packs.latest
-    rehearsal = await aside(inspection.rehearse, pack.game, await packs.load(pack))
-    answer = await aside(rehearsal.game.trial, rest if named else request.argument)
+    async with packs.turn() as run:
+        asked = rest if named else request.argument
+        answer = await run(inspection.trial, pack.game, await packs.load(pack), asked)
     request.reply(voice.trial(pack.name, answer))
 
 

@@ -48,7 +48,7 @@ def keep_apart(directory: Directory, runner: Runner, update: Update) -> None:
     match = update.match
     for person in match.people if match.running and update.is_live else ():
         ids = directory.of_account(match.venue.platform, person.account)
-        theirs = [*map(runner.match, ids)] if len(ids) > 1 else []
+        theirs = [m for m in map(runner.match, ids) if m.engages(person)] if len(ids) > 1 else []
         if any(other.is_contest for other in theirs):
             for practice in theirs:
                 if practice.computer and practice.running:

@@ -1,10 +1,11 @@
 """Before the clock runs, proves that the referee can hear the room and reach whoever it must."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from referee.api.posts import Person, Role, Seat, Text, lines
 from referee.chat import voice
-from referee.chat.context import Decision
+from referee.chat.context import Context, Decision
 from referee.chat.request import Request
 from referee.match.model import Match, Paused, Ready
 from referee.match.voice import cannot_reach
@@ -35,12 +36,35 @@ async def _checked(request: Request, would_run: bool) -> Decision:
     context, match = request.context, request.match
     if not would_run or match.vacancies:
         return request.tell()
-    # A private move names no match, so each player may have only one that takes such moves.
-    for seat, player in zip(Seat, match.players, strict=True):
-        theirs = context.matches_of(player) if isinstance(player, Person) else ()
-        if match.game.secret_moves and any(other.awaits_secret(player) for other in theirs):
-            return request.tell(obstacles=voice.moving_secretly_elsewhere(seat))
-    return request.tell(obstacles=await before_play(match, context.platform))
+    unfit = await before_play(match, context.platform)
+    warnings = () if unfit else await _warnings(match, context.platform)
+    return request.tell(obstacles=unfit or await _busy_elsewhere(context, match), warnings=warnings)
+
+
+async def _busy_elsewhere(context: Context, match: Match) -> Text:
+    """Each player may have one match with secret moves. Nothing may wait after this look.
+
+    A match that only names them counts if it has the same host, who can put that right.
+    """
+    people = [p for p in match.players if isinstance(p, Person) and match.game.secret_moves]
+
+    def others() -> list[tuple[Person, Match]]:
+        named = ((p, other) for p in people for other in context.matches_naming(p))
+        return [
+            (p, m) for p, m in named if m.id != match.id and (m.engages(p) or m.host == match.host)
+        ]
+
+    while unsaved := [m.id for _, m in others() if not context.runner.is_settled(m.id)]:
+        await context.runner.flush(*unsaved)
+    busy = next((p for p, other in others() if other.awaits_secret(p)), None)
+    return voice.moving_secretly_elsewhere(Seat(match.players.index(busy))) if busy else ()
+
+
+async def _warnings(match: Match, platform: ChatPlatform) -> tuple[str, ...]:
+    with suppress(Trouble):
+        if isinstance(match.status, Ready) and not match.venue.private:
+            return tuple(await platform.public(match.venue.room).warnings())
+    return ()
 
 
 async def before_play(match: Match, platform: ChatPlatform) -> Text:

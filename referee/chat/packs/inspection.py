@@ -1,20 +1,21 @@
-"""Finds out what a pack is, and whether it can be played. All of it is slow, so it runs `aside`."""
+"""Finds out what a pack is, and whether it can be played. All of it is slow, so workers run it."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from io import BytesIO
 from itertools import islice
 from string import ascii_uppercase
 from typing import Any, TypeVar
 
-import anyio
-from anyio.lowlevel import RunVar
 from attrs import evolve, frozen
 
 from referee import games
 from referee.api.game import Files, Game, Report
 from referee.api.posts import Part, Picture, Post, Role
+from referee.content import effort, images
 from referee.content.files import Upload
+from referee.content.images import Photo
 from referee.errors import RefereeError
 from referee.match.setup import Setup
 
@@ -24,14 +25,10 @@ NAMES = ("Red", "Blue")
 LABELS = (*ascii_uppercase, "EXAMPLE")
 MOST_POSTS = 100
 
-_turn: RunVar[anyio.CapacityLimiter] = RunVar("inspection")
 
-
-async def aside(work: Callable[..., T], *arguments: object) -> T:
-    """One at a time, since each busy thread takes a share of the interpreter from the matches."""
-    if _turn.get(None) is None:
-        _turn.set(anyio.CapacityLimiter(1))
-    return await anyio.to_thread.run_sync(work, *arguments, limiter=_turn.get())
+def limited(work: Callable[..., T], *arguments: object) -> T:
+    with effort.limited():
+        return work(*arguments)
 
 
 @frozen
@@ -42,6 +39,7 @@ class Rehearsal:
     words: Sequence[str]
     """The rule set and the settings, as `!new` takes them."""
     warnings: Sequence[str]
+    photos: Mapping[str, bytes]
 
     def report(self) -> Report:
         report = self.game.report()
@@ -56,6 +54,10 @@ class Rehearsal:
             *(post.parts for post in posts if post.to is Role.PUZZLES),
         ]
 
+    def draw(self, source: str) -> bytes:
+        drawn = self.game.draw(source, NAMES)
+        return self.photos[drawn.digest] if isinstance(drawn, Photo) else drawn
+
     def _idle_match(self) -> Iterator[Post]:
         step = self.game.start(self.game.opening(), 0)
         yield from step.posts
@@ -63,6 +65,14 @@ class Rehearsal:
             timer = min(due, key=lambda timer: timer.due)
             step = self.game.expire(step.state, timer.name, timer.due)
             yield from step.posts
+
+
+@frozen
+class Fit:
+    """A pack that can be played."""
+
+    words: Sequence[str]
+    report: Report
 
 
 @frozen
@@ -87,24 +97,42 @@ def rehearse(
     warnings: list[str] = []
     changes = {**(games.find(game).fitting(upload) or {}), **changes}
     files = Files(upload, warn=warnings.append)
-    setup = Setup.prepare(
-        game, NAMES, rule_set=rule_set, changes=changes, files=files, seed=0, chat=True
+    make = partial(
+        Setup.prepare, rule_set=rule_set, changes=changes, files=files, seed=0, chat=True
     )
+    setup = limited(make, game, NAMES)
     pairs = (f'{k}="{v}"' if " " in v else f"{k}={v}" for k, v in changes.items())
-    return Rehearsal(setup.game, [*filter(None, [rule_set]), *pairs], warnings)
+    return Rehearsal(setup.game, [*filter(None, [rule_set]), *pairs], warnings, setup.pictures)
 
 
-def check(game: str, upload: Upload) -> Rehearsal | Gaps:
+def check(game: str, upload: Upload) -> Fit | Gaps:
     """Raises `RefereeError` with every fault that no picture can mend."""
     try:
-        return rehearse(game, upload)
+        rehearsal = rehearse(game, upload)
     except RefereeError as error:
         rehearse(game, evolve(upload, pictures=_stand_ins()))
         return Gaps(re.findall(r"captioned (\w+)\.$", str(error), re.MULTILINE), str(error))
+    return Fit(rehearsal.words, limited(rehearsal.report))
 
 
-def has_place_for(game: str, upload: Upload, label: str) -> bool:
+def preview(
+    game: str, upload: Upload, rule_set: str | None, changes: Mapping[str, str]
+) -> tuple[Fit, list[Sequence[Part]], dict[str, bytes]]:
+    """With what the players would see, and its pictures by their source."""
+    rehearsal = rehearse(game, upload, rule_set, changes)
+    sights = rehearsal.sights()
+    sources = (part.source for text in sights for part in text if isinstance(part, Picture))
+    drawn = {source: rehearsal.draw(source) for source in sources}
+    return Fit(rehearsal.words, limited(rehearsal.report)), sights, drawn
+
+
+def trial(game: str, upload: Upload, argument: str) -> str:
+    return rehearse(game, upload).game.trial(argument)
+
+
+def has_place_for(game: str, upload: Upload, label: str, picture: Upload) -> bool:
     """A pack objects to an empty picture only where it would show one."""
+    limited(images.load, picture)
     return bool(_faults(game, evolve(upload, pictures=_stand_ins() | {label: b""})))
 
 

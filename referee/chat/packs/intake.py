@@ -7,7 +7,7 @@ from attrs import evolve
 from referee.api.posts import Person, Text, lines
 from referee.chat.context import Context
 from referee.chat.packs import inspection, voice
-from referee.chat.packs.inspection import Gaps, Rehearsal, aside
+from referee.chat.packs.inspection import Fit, Gaps
 from referee.chat.packs.keeping import HostPacks, name_from
 from referee.content import bundle, images
 from referee.content.files import Upload
@@ -28,7 +28,9 @@ async def take(context: Context, message: Incoming, host: Person) -> None:
         file = evolve(sent, name=harmless(" ".join(sent.name.split()))[-LONGEST_FILE_NAME:])
         packs = await HostPacks.of(context, host)
         try:
-            answer = await (_picture if _is_picture(file) else _pack)(context, packs, file, caption)
+            handle = _picture if _is_picture(file) else _pack
+            async with context.at_length(message), context.bulk:
+                answer = await handle(context, packs, file, caption)
         except RefereeError as error:
             answer = voice.not_kept(file.name, str(error))
         context.answer(message, answer, named=False)
@@ -47,15 +49,16 @@ async def _pack(context: Context, packs: HostPacks, file: RemoteFile, caption: s
     upload = await _fetch(context, file, bundle.LARGEST)
     old = packs.get(name)
     try:
-        game = await aside(inspection.game_of, upload)
-        if old and old.game == game:
-            upload = evolve(upload, pictures=(await packs.load(old)).pictures)
-        found = await aside(inspection.check, game, upload)
+        async with packs.turn() as run:
+            game = await run(inspection.game_of, upload)
+            if old and old.game == game:
+                upload = evolve(upload, pictures=(await packs.load(old)).pictures)
+            found = await run(inspection.check, game, upload)
     except RefereeError as error:
         return lines(voice.not_kept(file.name, str(error)), voice.unchanged(name) if old else ())
-    standing = await _standing(name, game, found)
     await packs.keep(name, game, upload)
-    return lines(voice.kept(name, game, sorted(upload.pictures), again=bool(old)), standing)
+    kept = voice.kept(name, game, sorted(upload.pictures), again=bool(old))
+    return lines(kept, _standing(name, game, found))
 
 
 async def _picture(context: Context, packs: HostPacks, file: RemoteFile, caption: str) -> Text:
@@ -65,16 +68,14 @@ async def _picture(context: Context, packs: HostPacks, file: RemoteFile, caption
         raise RefereeError(voice.WHICH_LETTER)
     await packs.must_fit(pack.name, min(file.size, images.LARGEST), label)
     picture = await _fetch(context, file, images.LARGEST)
-    await aside(images.load, picture)
-    upload = await packs.load(pack)
-    if not await aside(inspection.has_place_for, pack.game, upload, label):
-        raise RefereeError(voice.no_place(pack.name, label))
-    upload = evolve(upload, pictures={**upload.pictures, label: picture.data})
-    standing = await _standing(
-        pack.name, pack.game, await aside(inspection.check, pack.game, upload)
-    )
+    async with packs.turn() as run:
+        upload = await packs.load(pack)
+        if not await run(inspection.has_place_for, pack.game, upload, label, picture):
+            raise RefereeError(voice.no_place(pack.name, label))
+        upload = evolve(upload, pictures={**upload.pictures, label: picture.data})
+        found = await run(inspection.check, pack.game, upload)
     await packs.keep_picture(pack.name, label, picture.data)
-    return lines(voice.picture_kept(pack.name, label), standing)
+    return lines(voice.picture_kept(pack.name, label), _standing(pack.name, pack.game, found))
 
 
 async def _fetch(context: Context, file: RemoteFile, largest: int) -> Upload:
@@ -86,8 +87,7 @@ async def _fetch(context: Context, file: RemoteFile, largest: int) -> Upload:
         raise RefereeError(voice.not_fetched(str(trouble))) from None
 
 
-async def _standing(name: str, game: str, found: Rehearsal | Gaps) -> Text:
+def _standing(name: str, game: str, found: Fit | Gaps) -> Text:
     if isinstance(found, Gaps):
         return voice.lacking(found.labels, found.faults)
-    report = await aside(found.report)
-    return voice.ready(name, game, found.words, report.warnings)
+    return voice.ready(name, game, found.words, found.report.warnings)

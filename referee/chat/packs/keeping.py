@@ -5,22 +5,28 @@ A host's private messages are handled one at a time, so a listing stays true whi
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import Self
 
 from attrs import frozen
 
-from referee.api.posts import Person
+from referee.api.posts import SECOND, Millis, Person
 from referee.chat.context import Context
 from referee.chat.packs import voice
 from referee.content.files import Upload
 from referee.errors import RefereeError, unknown
-from referee.ports.store import Host, Packs, PackSummary
+from referee.match.setup import Setup
+from referee.ports.store import Account, Packs, PackSummary
 from referee.runtime.runner import Runner
+from referee.runtime.workers import Queue, Run
 
 MOST_PACKS = 10
 MOST_BYTES = 60 * 2**20
 MOST_BYTES_IN_ALL = 2**30
 """Where anyone may host, strangers must not be able to fill the disk under a match."""
+MOST_IN_A_MONTH = 200 * 2**20
+"""Of the content in the matches that one person sets up."""
+MONTH: Millis = 30 * 24 * 60 * 60 * SECOND
 LONGEST_NAME = 32
 
 
@@ -36,13 +42,13 @@ def name_from(text: str) -> str:
 class HostPacks:
     _runner: Runner
     _store: Packs
-    _host: Host
+    _host: Account
     packs: Sequence[PackSummary]
     """Latest first."""
 
     @classmethod
     async def of(cls, context: Context, person: Person) -> Self:
-        runner, host = context.runner, Host(context.platform.name, person.account)
+        runner, host = context.runner, context.account(person)
         return cls(
             runner, runner.store.packs, host, await runner.on_disk(runner.store.packs.of, host)
         )
@@ -86,6 +92,26 @@ class HostPacks:
     async def keep_picture(self, name: str, label: str, data: bytes) -> None:
         await self.must_fit(name, len(data), label)
         await self._runner.on_disk(self._store.keep_picture, self._host, name, label, data)
+
+    def turn(self) -> AbstractAsyncContextManager[Run]:
+        return self._runner.workers.turn(Queue.PREPARATION, self._host.account)
+
+    async def charge(self, setup: Setup) -> None:
+        """A match keeps its own hold on its content, whatever becomes of the pack."""
+        runner, now = self._runner, self._runner.clock.wall()
+        sizes = {digest: len(data) for digest, data in setup.pictures.items()}
+        if (
+            sizes
+            and sum(sizes.values()) + await runner.on_disk(self._store.size) > MOST_BYTES_IN_ALL
+        ):
+            raise RefereeError(voice.SERVER_IS_FULL)
+        sizes[setup.digest] = len(setup.dump())
+        if not await runner.on_disk(
+            self._store.charge, self._host, sizes, now, now - MONTH, MOST_IN_A_MONTH
+        ):
+            raise RefereeError(voice.quota_is_used(MOST_IN_A_MONTH))
+        for picture in setup.pictures.items():
+            await runner.on_disk(self._store.keep_loose, *picture)
 
     async def forget(self, name: str) -> None:
         await self._runner.on_disk(self._store.forget, self._host, name)

@@ -37,6 +37,12 @@ def no_room(most: int) -> str:
     return f"Your packs would pass the limit of {most // 2**20} MB. Say !packs, and !forget one."
 
 
+def quota_is_used(most: int) -> str:
+    return (
+        f"Your matches of the last 30 days hold {most // 2**20} MB of content, which is the limit."
+    )
+
+
 def not_fetched(why: str) -> str:
     return f"{why} Send it again."
 

@@ -29,6 +29,10 @@ class Fuel:
     def __init__(self) -> None:
         self._left = STEPS
 
+    @property
+    def spent(self) -> int:
+        return STEPS - max(0, self._left)
+
     def spend(self, steps: int) -> None:
         self._left -= steps
         if self._left < 0:

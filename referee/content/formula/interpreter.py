@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any, ClassVar, TypeAlias, cast
 
+from referee.content import effort
 from referee.content.formula.errors import FormulaError, quote
 from referee.content.formula.fuel import Fuel
 from referee.content.formula.functions import call
@@ -27,7 +28,11 @@ _MISMATCH = "is given a kind of value that it cannot work on"
 def evaluate(formula: str, x: int, y: int) -> int:
     """Work out a formula for one pair, or raise FormulaError."""
     parsed = parse(formula)
-    result = _Interpreter(parsed).value(parsed.tree, {"X": x, "x": x, "Y": y, "y": y})
+    fuel = Fuel()
+    try:
+        result = _Interpreter(parsed, fuel).value(parsed.tree, {"X": x, "x": x, "Y": y, "y": y})
+    finally:
+        effort.spend(fuel.spent, formula)
     if isinstance(result, Fraction):
         raise FormulaError("The result is a fraction; to divide and round down, use //.")
     if isinstance(result, str):
@@ -42,9 +47,9 @@ def evaluate(formula: str, x: int, y: int) -> int:
 
 
 class _Interpreter:
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, fuel: Fuel) -> None:
         self._formula = formula
-        self._fuel = Fuel()
+        self._fuel = fuel
 
     def value(self, node: ast.expr, scope: _Scope) -> Value:
         self._fuel.spend(1)

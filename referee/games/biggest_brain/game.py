@@ -7,10 +7,11 @@ from typing import Any, Self
 from attrs import evolve, frozen
 
 from referee.api.computer import Computer, Mind
-from referee.api.game import Files, Game, Played, Report, Step, Timer
+from referee.api.game import Earlier, Files, Game, Played, Report, Step, Timer
 from referee.api.posts import Millis, Names, Post, Seat, Text
 from referee.api.settings import extra_time
 from referee.content.files import Upload
+from referee.content.images import Photo
 from referee.games.biggest_brain import (
     builder,
     items,
@@ -20,6 +21,7 @@ from referee.games.biggest_brain import (
     rulebook,
     rules,
     rulings,
+    upholding,
     voice,
 )
 from referee.games.biggest_brain.board import Position
@@ -124,6 +126,11 @@ class BiggestBrain(Script, Game[State, Move]):
     def fixed(self, state: State, argument: str) -> Self:
         return evolve(self, puzzles=rulings.fixed(self, argument))
 
+    def referee_uphold(
+        self, state: State, past: Sequence[Earlier[State]], now: Millis
+    ) -> Step[State]:
+        return upholding.uphold(self, state, past, now) or super().referee_uphold(state, past, now)
+
     @classmethod
     def template(cls) -> bytes:
         from referee.games.biggest_brain import template
@@ -162,7 +169,7 @@ class BiggestBrain(Script, Game[State, Move]):
     def how_to_play(self) -> Text:
         return rulebook.how_to_play(self.settings)
 
-    def draw(self, source: str, names: Names) -> bytes:
+    def draw(self, source: str, names: Names) -> bytes | Photo:
         """The source is a puzzle's letter, `sample`, or a `Position` as JSON."""
         from referee.games.biggest_brain import picture, sketch
 

@@ -69,7 +69,7 @@ def load_board(source: Source, settings: Settings, warn: Callable[[str], None]) 
 
 
 def _puzzle(row: Row, letter: str, bundle: Bundle, sheet: Sheet) -> Puzzle:
-    text, answer, image = row.text("puzzle"), row.exact("answer"), b""
+    text, answer, image = row.text("puzzle"), row.exact("answer"), images.Photo()
     if letter == EXAMPLE:
         text += "" if answer is None else f"\n(The answer is {answer}.)"
     elif "answer" not in row.cells:

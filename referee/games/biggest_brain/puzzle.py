@@ -4,6 +4,8 @@ from fractions import Fraction
 
 from attrs import field, frozen
 
+from referee.content.images import Photo
+
 
 @frozen
 class Puzzle:
@@ -11,8 +13,7 @@ class Puzzle:
     answer: Fraction = field(converter=Fraction)
     grid: str = ""
     """Lines to show under the text in a fixed-width font."""
-    image: bytes = b""
-    """A host's picture, as PNG or JPEG."""
+    image: Photo = Photo()
     sketch: str = ""
     """A bundled picture, kept as shapes and drawn when it is posted."""
     diagram: str = ""

@@ -1,6 +1,6 @@
 """Everything that the referee says during The Biggest Brain."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from referee.api.game import Ambiguous, Illegal
@@ -158,6 +158,16 @@ def value(move: Waiting, worth: Fraction | None) -> Post:
         ". That equals ",
     )
     return Post("value", (tried, Bold(amount(worth))), move.seat.other)
+
+
+def upheld(script: Script, state: State, spots: Mapping[int, Seat | None]) -> Post:
+    labels = script.labels(state)
+    found = (
+        (f"Spot {labels[spot]} ", "is open again" if seat is None else ("goes to ", seat), ".")
+        for spot, seat in spots.items()
+    )
+    heading = Bold("Upheld."), " The tries are judged again by the corrected answers."
+    return Post("ruling", lines(heading, *found, board_picture(script, state)))
 
 
 def varied(script: Script, state: State, seat: Seat, label: str) -> Post:

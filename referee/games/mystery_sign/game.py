@@ -7,7 +7,7 @@ from typing import Any, Self
 from attrs import astuple, evolve, frozen
 
 from referee.api.computer import Computer, Mind
-from referee.api.game import Files, Game, Played, Report, Step, Timer
+from referee.api.game import Earlier, Files, Game, Played, Report, Step, Timer
 from referee.api.posts import Millis, Names, Role, Seat, Text
 from referee.content.files import Upload
 from referee.errors import RefereeError
@@ -20,6 +20,7 @@ from referee.games.mystery_sign import (
     rules,
     rulings,
     standings,
+    upholding,
 )
 from referee.games.mystery_sign.computer.mind import seeing
 from referee.games.mystery_sign.model import AwaitingX, AwaitingY, Round, Script, State, Window
@@ -104,6 +105,13 @@ class MysterySign(Script, Game[State, Move]):
 
     def refit(self, state: State) -> State:
         return rulings.refit(self, state)
+
+    def referee_uphold(
+        self, state: State, past: Sequence[Earlier[State]], now: Millis
+    ) -> Step[State]:
+        return upholding.uphold(Rules(self, now), state, past) or super().referee_uphold(
+            state, past, now
+        )
 
     @classmethod
     def template(cls) -> bytes:

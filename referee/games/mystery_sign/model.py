@@ -173,6 +173,11 @@ class State:
     """The guesses that have missed in this round."""
 
     @property
+    def between_rounds(self) -> bool:
+        phase = self.phase
+        return isinstance(phase, NoRound) or (isinstance(phase, Break) and phase.next is Next.ROUND)
+
+    @property
     def letter(self) -> str:
         """Of the number that is awaited, while one is."""
         return "X" if isinstance(self.phase, AwaitingX) else "Y"

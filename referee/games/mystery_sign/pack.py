@@ -8,7 +8,7 @@ from random import Random
 from attrs import evolve
 
 from referee.api.posts import count, number
-from referee.content import formula, numbers
+from referee.content import effort, formula, numbers
 from referee.content.bundle import Bundle
 from referee.content.files import Source
 from referee.content.table import Layout, Row, read_table
@@ -20,6 +20,7 @@ from referee.games.mystery_sign.voice import span
 COLUMNS = ("x", "y", "formula", "answer", "rule", "hint 1", "hint 2", "min", "max", "examples")
 LAYOUT = Layout(COLUMNS, needed=("x", "y"))
 MOST_EXAMPLES = 10
+TOO_SLOW = "the pack takes too long to check, and this formula the longest. Shorten its loops."
 
 
 def recognises(source: Source) -> bool:
@@ -35,7 +36,11 @@ def load(
 ) -> tuple[Round, ...]:
     table = read_table(Bundle.read(source), LAYOUT, warn)
     rows, faults = table.rows, table.faults
-    rounds = [_round(row, settings, random) for row in rows]
+    rounds = []
+    try:
+        rounds = [_round(row, settings, random) for row in rows]
+    except effort.Spent as spent:
+        next(r for r in rows if r.text("formula") == spent.costliest).fault("formula", TOO_SLOW)
     if not rows and not faults.found:
         faults.add("it has no rounds. Write one in each row under the header.")
     elif 0 < len(rows) < settings.rounds:

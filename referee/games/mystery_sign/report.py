@@ -7,10 +7,10 @@ from textwrap import fill
 
 from referee.api.game import Report
 from referee.api.posts import count
-from referee.content import formula, numbers
+from referee.content import effort, formula, numbers
 from referee.errors import RefereeError
 from referee.games.mystery_sign.model import Pair, Round, Script
-from referee.games.mystery_sign.pack import failure
+from referee.games.mystery_sign.pack import TOO_SLOW, failure
 from referee.games.mystery_sign.settings import Settings, Tie
 from referee.games.mystery_sign.voice import operation, span
 
@@ -23,10 +23,14 @@ SAMPLES = 40
 def report(script: Script) -> Report:
     settings, spares = script.settings, len(script.rounds) - script.settings.rounds
     previews, warnings = [], []
-    for n, round_ in enumerate(script.rounds, start=1):
-        pairs = _samples(round_, settings)
-        previews.append(_preview(n, round_, settings, pairs))
-        warnings += [f"Round {n}: {trap}" for trap in _traps(round_, settings, pairs)]
+    try:
+        for n, round_ in enumerate(script.rounds, start=1):
+            pairs = _samples(round_, settings)
+            previews.append(_preview(n, round_, settings, pairs))
+            warnings += [f"Round {n}: {trap}" for trap in _traps(round_, settings, pairs)]
+    except effort.Spent as spent:
+        row = [round_.formula for round_ in script.rounds].index(spent.costliest)
+        raise RefereeError(f"Round {row + 1}: {TOO_SLOW}") from None
     if not spares and settings.tie is not Tie.FIRST:
         warnings.append("There is no spare round, so you would have to settle a tie yourself.")
     total = f"{count(settings.rounds, 'round')} and {count(spares, 'spare')}."

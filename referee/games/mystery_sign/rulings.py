@@ -51,10 +51,7 @@ def _set_score(rules: Rules, state: State, argument: str, names: Names) -> Resul
     before = before and evolve(before, scores=add(before.scores, seat, change))
     state = evolve(score(state, seat, change), at_opening=before)
     news = Post("ruling", ("The host sets the score: ", scores(state), "."))
-    between_rounds = isinstance(state.phase, model.NoRound) or (
-        isinstance(state.phase, model.Break) and state.phase.next is model.Next.ROUND
-    )
-    decided = between_rounds and verdict(rules.script, state, None)
+    decided = state.between_rounds and verdict(rules.script, state, None)
     step = rules.end_round(state, None) if decided else Step(state)
     return step.after(news)
 

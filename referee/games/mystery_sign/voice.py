@@ -1,5 +1,7 @@
 """Everything that the referee says during Mystery Sign."""
 
+from collections.abc import Sequence
+
 from attrs import frozen
 
 from referee.api.game import Ambiguous, Illegal
@@ -261,6 +263,17 @@ class Voice:
             ),
             to=Role.HOST,
         )
+
+    def upheld(self, state: State, rounds: Sequence[tuple[int, tuple[Seat, int] | None]]) -> Post:
+        """Each round whose verdicts change, with its first right guess if it had one."""
+        found = (
+            (f"Round {n}: ", (right[0], f" was first to be right, with {number(right[1])}."))
+            if right
+            else f"Round {n}: no guess was right."
+            for n, right in rounds
+        )
+        heading = Bold("Upheld."), " The guesses are judged again by the corrected answer."
+        return Post("ruling", lines(heading, *found, ("Score: ", scores(state), ".")))
 
     def repick(self) -> Post:
         return Post("ruling", "The host asks for another pair.")

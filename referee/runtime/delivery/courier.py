@@ -1,26 +1,40 @@
 """Finds each post its channel and its lane."""
 
 import logging
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from math import inf
 from secrets import token_hex
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import anyio
 from anyio.abc import TaskGroup
+from cachetools import TTLCache
 
-from referee.api.posts import Millis, Need, Person, Post, Role, Seat
+from referee.api.posts import Millis, Need, Person, Post, Role, Seat, Shown
 from referee.format.stored import Outgoing
+from referee.match import voice
 from referee.match.model import Match
 from referee.match.naming import filled_in
-from referee.ports.channels import Attachment, Channel, Letter, Platform, PrivateChannel
+from referee.ports.channels import (
+    Attachment,
+    Channel,
+    Letter,
+    Never,
+    Platform,
+    PrivateChannel,
+    Rejected,
+)
 from referee.ports.scheduler import Clock
 from referee.runtime.delivery import letters
 from referee.runtime.delivery.lane import Job, Lane, with_room_for_notice
-from referee.runtime.delivery.pacing import PRIVATE_REPLIES, ROOM_REPLIES, Ration
+from referee.runtime.delivery.pacing import MINUTE, PRIVATE_REPLIES, ROOM_REPLIES, Ration
 
 log = logging.getLogger(__name__)
+
+Key: TypeAlias = tuple[str, str]
+"""A platform, and a lane there."""
 
 
 class Sender(Protocol):
@@ -30,7 +44,13 @@ class Sender(Protocol):
     def check_lease(self) -> None:
         """Raises if another server may be sending the same posts."""
 
-    def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None: ...
+    def undeliverable(self, match_id: str, to: Role | Seat, cure: str) -> None:
+        """Its channel takes nothing just now."""
+
+    def given_up(self, match_id: str, outgoing: Outgoing, cure: str) -> None:
+        """Its channel works, but will never take it."""
+
+    async def draw(self, match: Match, source: str) -> bytes: ...
 
 
 class Courier:
@@ -44,10 +64,11 @@ class Courier:
         self._tasks = tasks
         self._sender = sender
         self._jobs: dict[str, dict[int, tuple[str, Job]]] = {}
-        self._lanes: dict[tuple[str, str], Lane] = {}
-        self._rations: dict[tuple[str, str], Ration] = defaultdict(Ration)
+        self._resting: TTLCache[Key, Lane] = TTLCache(inf, MINUTE, clock.now)
+        """Lanes with nothing to send, for as long as they must remember their pace."""
+        self._rations: TTLCache[Key, Ration] = TTLCache(inf, MINUTE, clock.now)
         self._next_turn: dict[str, Millis] = {}
-        self._busy: set[Lane] = set()
+        self._busy: dict[Key, Lane] = {}
         self._emptied = anyio.Event()
 
     @property
@@ -75,8 +96,15 @@ class Courier:
             moved = job is None or (place, job.channel.address) != (platform.name, channel.address)
             if job is None or moved or (job.withdrawn and match.running):
                 report = partial(self._report, match, outgoing)
-                pieces = _letters(match, outgoing, f"{match.id}-{outgoing.seq}", channel)
-                job = Job(channel, deque(pieces), outgoing.post.need, partial(_draw, match), report)
+                key = f"{match.id}-{outgoing.seq}"
+                pieces = _letters(match, outgoing, key, channel, platform)
+                job = Job(
+                    channel,
+                    deque(pieces),
+                    outgoing.post.need,
+                    partial(self._sender.draw, match),
+                    report,
+                )
                 job.doubtful = doubtful
                 self._dispatch(platform, job, outgoing)
             else:
@@ -91,56 +119,73 @@ class Courier:
         self,
         platform_name: str,
         address: str,
-        post: Post,
+        posts: Sequence[Post],
         asker: Person | None = None,
         attachments: Sequence[Attachment] = (),
         *,
-        more: Sequence[Post] = (),
-        draw: Callable[[str], bytes] | None = None,
-    ) -> None:
-        """Send a post that belongs to no match, and so is not stored.
+        match: Match | None = None,
+        pictures: Mapping[str, bytes] = {},
+    ) -> anyio.Event:
+        """Send posts that are not stored, and then files, all as one answer. Says when it is out.
 
-        Any `more` posts follow it, and then the files, all as one answer.
+        They may speak of a `match`, or else show `pictures`, by their source.
         """
+
+        async def draw(source: str) -> bytes:
+            return await self._sender.draw(match, source) if match else pictures[source]
+
+        def report(order: int = 0, trouble: Never | None = None) -> None:
+            if trouble:
+                log.warning("an answer cannot be delivered: %s", trouble)
+            done.set()
+
+        done, first = anyio.Event(), posts[0]
         if platform := self._platforms.get(platform_name):
-            channel = (platform.public if post.to is Role.PUBLIC else platform.private)(address)
-            outgoing = Outgoing(0, 0, post, asker.account if asker else "")
+            channel = (platform.public if first.to is Role.PUBLIC else platform.private)(address)
             pieces: deque[Letter] = deque()
-            for each in (post, *more):
-                pieces += _letters(None, Outgoing(0, 0, each), token_hex(6), channel)
-            pieces += (Letter(token_hex(6), 0, 0, post.kind, (), attachment=a) for a in attachments)
-            self._dispatch(platform, Job(channel, pieces, post.need, draw, _log_failure), outgoing)
+            for post in posts:
+                pieces += _letters(
+                    match, Outgoing(0, 0, post), token_hex(6), channel, platform, asker
+                )
+            pieces += (
+                Letter(token_hex(6), 0, 0, first.kind, (), attachment=a) for a in attachments
+            )
+            outgoing = Outgoing(0, 0, first, asker.account if asker else "")
+            self._dispatch(platform, Job(channel, pieces, first.need, draw, report), outgoing)
+        return done
 
     def _report(
-        self, match: Match, outgoing: Outgoing, order: int = 0, cure: str | None = None
+        self, match: Match, outgoing: Outgoing, order: int = 0, trouble: Never | None = None
     ) -> None:
         to = outgoing.post.to
-        if cure and outgoing.post.need.holds_clock and not isinstance(to, Person):
-            self._sender.undeliverable(match.id, to, cure)
+        if isinstance(trouble, Rejected):
+            self._sender.given_up(match.id, outgoing, str(trouble))
+        elif trouble and outgoing.post.need.holds_clock and not isinstance(to, Person):
+            self._sender.undeliverable(match.id, to, str(trouble))
         else:
             self._sender.delivered(match.id, outgoing, order)
 
     def _dispatch(self, platform: Platform, job: Job, outgoing: Outgoing) -> None:
         key = platform.name, job.channel.lane
-        rationed = job.channel.limits and job.need is Need.REPLY
-        now = self._clock.now()
-        most = PRIVATE_REPLIES if isinstance(job.channel, PrivateChannel) else ROOM_REPLIES
-        if rationed and not self._rations[key].allows(outgoing.asker, outgoing.entry, now, most):
-            job.report()
-            return
-        if key not in self._lanes:
-            self._lanes[key] = Lane(self._clock, job.channel.limits, partial(self._turn, platform))
-        lane = self._lanes[key]
+        if job.channel.limits and job.need is Need.REPLY:
+            most = PRIVATE_REPLIES if isinstance(job.channel, PrivateChannel) else ROOM_REPLIES
+            ration = self._rations[key] = self._rations.get(key) or Ration()
+            if not ration.allows(outgoing.asker, outgoing.entry, self._clock.now(), most):
+                job.report()
+                return
+        if not (lane := self._busy.get(key)):
+            turn = partial(self._turn, platform)
+            lane = self._resting.pop(key, None) or Lane(self._clock, job.channel.limits, turn)
+            self._busy[key] = lane
+            self._tasks.start_soon(self._drain, key, lane)
         lane.add(job)
-        if lane not in self._busy:
-            self._busy.add(lane)
-            self._tasks.start_soon(self._drain, lane)
 
-    async def _drain(self, lane: Lane) -> None:
+    async def _drain(self, key: Key, lane: Lane) -> None:
         await lane.drain()
-        self._busy.remove(lane)
-        self._emptied.set()
-        self._emptied = anyio.Event()
+        self._resting[key] = self._busy.pop(key)
+        if not self._busy:
+            self._emptied.set()
+            self._emptied = anyio.Event()
 
     async def _turn(self, platform: Platform) -> None:
         now = self._clock.now()
@@ -165,18 +210,30 @@ def channel_for(match: Match, platform: Platform, to: Role | Seat | Person) -> C
     return platform.private(person.account) if isinstance(person, Person) else None
 
 
-def _letters(match: Match | None, outgoing: Outgoing, key: str, channel: Channel) -> list[Letter]:
-    post = outgoing.post
+def _letters(
+    match: Match | None,
+    outgoing: Outgoing,
+    key: str,
+    channel: Channel,
+    platform: Platform,
+    asker: Person | None = None,
+) -> list[Letter]:
+    post, limits = outgoing.post, channel.limits
     parts = filled_in(match, post.parts)
+    if match and match.venue.is_chat:
+        askers = {outgoing.asker if post.need is Need.REPLY else "", asker.account if asker else ""}
+        parts = tuple(p for part in parts for p in _named(match, part, platform, askers))
+        if isinstance(channel, PrivateChannel) and channel.address != match.venue.room:
+            parts += "\n", f"— {voice.label(match)}"
     letter = Letter(key, outgoing.seq, outgoing.at, post.kind, parts)
-    limits = channel.limits
     return letters.split(letter, with_room_for_notice(limits)) if limits else [letter]
 
 
-def _draw(match: Match, source: str) -> bytes:
-    return match.game.draw(source, match.names)
-
-
-def _log_failure(order: int = 0, cure: str | None = None) -> None:
-    if cure:
-        log.warning("an answer cannot be delivered: %s", cure)
+def _named(match: Match, part: Shown, platform: Platform, askers: set[str]) -> tuple[Shown, ...]:
+    if not isinstance(part, Person):
+        return (part,)
+    if part not in match.people and part.account not in askers:
+        return (part.name,)  # Their account may be of a platform that the match has left.
+    first, second = sorted(name.casefold() for name in match.names)
+    alike = second in (f"{first} 1", f"{first} 2") and part in match.players
+    return (part, f" ({part.name})") if alike and platform.renames_mentions else (part,)

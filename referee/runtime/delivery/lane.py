@@ -8,10 +8,10 @@ from typing import Protocol
 import anyio
 from attrs import define, evolve
 
-from referee.api.posts import SECOND, Block, Need
-from referee.errors import place_of
+from referee.api.posts import SECOND, Block, Need, Picture
+from referee.errors import RefereeError, place_of
 from referee.ports.backoff import BackOff
-from referee.ports.channels import Channel, Letter, Limits, Never, Trouble, TryLater
+from referee.ports.channels import Channel, Letter, Limits, Never, Rejected, Trouble, TryLater
 from referee.ports.scheduler import Clock
 from referee.runtime.delivery.letters import SEPARATOR, length, picture_of
 from referee.runtime.delivery.pacing import Pace
@@ -19,12 +19,14 @@ from referee.runtime.delivery.pacing import Pace
 log = logging.getLogger(__name__)
 
 MOST_REPLIES_QUEUED = 30
+MOST_FAULTS = 4
+"""Errors in an adapter's own code, after which a post counts as rejected."""
 SMALL_REPLY = 300
 REPEAT = "(This may be a repeat.)"
 
 
 class Report(Protocol):
-    def __call__(self, order: int = 0, cure: str | None = None) -> None:
+    def __call__(self, order: int = 0, trouble: Never | None = None) -> None:
         """Called once for a job: with its place in the chat, or with why it cannot arrive."""
 
 
@@ -35,12 +37,15 @@ class Job:
     channel: Channel
     letters: deque[Letter]
     need: Need
-    draw: Callable[[str], bytes] | None
-    """Takes the source of a `Picture`. It may be slow."""
+    draw: Callable[[str], Awaitable[bytes]] | None
+    """Takes the source of a `Picture`."""
     report: Report
     doubtful: bool = False
     """Its next letter may have been posted already."""
     withdrawn: bool = False
+    alone: bool = False
+    """It shares no message, since one that it shared was rejected."""
+    faults: int = 0
 
 
 class Lane:
@@ -92,7 +97,7 @@ class Lane:
             used += SEPARATOR + self._limits.per_letter + length(letter.parts)
             room = self._limits.caption if picture_of(letter) else self._limits.longest
             closed = len(last.letters) > 1 or picture_of(last.letters[0])
-            alone = letter.attachment or last.letters[0].attachment
+            alone = job.alone or last.alone or letter.attachment or last.letters[0].attachment
             if closed or alone or used > room or job.channel.address != last.channel.address:
                 break
             message.append(job)
@@ -101,11 +106,18 @@ class Lane:
     async def _attempt(self, jobs: list[Job], pace: Pace) -> None:
         try:
             await self._send_once(jobs, pace)
+        except Rejected as error:
+            _make_do(jobs, error)
         except Never as error:
             for job in jobs:
                 job.withdrawn = True
-                job.report(cure=str(error))
+                job.report(trouble=error)
         except Exception as error:
+            jobs[0].faults += not isinstance(error, Trouble | RefereeError)
+            if jobs[0].faults == MOST_FAULTS:
+                _make_do(
+                    jobs, Rejected("I hit an error of my own in sending it. The log says where.")
+                )
             why = str(error) if isinstance(error, Trouble) else place_of(error)
             log.warning("a post will be tried again: %s", why)
             pace.hold_until(self._clock.now() + self._back_off.after(error))
@@ -122,6 +134,8 @@ class Lane:
                 for job in arrived:
                     _advance(job, posted[job.letters[0].key])
                 return
+        for job in jobs:  # first, or posts that waited for their pictures would leave in a bunch
+            await _drawn(job)
         await self._turn()
         try:
             await self._send(jobs, repeat=repeat)
@@ -162,15 +176,38 @@ def _advance(job: Job, order: int) -> None:
         job.report(order)
 
 
+def _make_do(jobs: list[Job], why: Rejected) -> None:
+    """Find which post is to blame, send it with less, and failing that give it up."""
+    job, letter = jobs[0], jobs[0].letters[0]
+    for each in jobs:
+        each.alone, each.faults = True, 0
+    if len(jobs) > 1:
+        return
+    if picture_of(letter):
+        job.letters[0] = _in_words(letter, f"\nThe picture cannot be sent. {why}")
+    elif letter.attachment:
+        lost = f"I cannot send {letter.attachment.name}. {why}"
+        job.letters[0] = evolve(letter, parts=(lost,), attachment=None)
+    else:
+        job.withdrawn = True
+        job.report(trouble=why)
+
+
+def _in_words(letter: Letter, *more: str) -> Letter:
+    parts = (
+        Block((p.diagram or p.text)[:900]) if isinstance(p, Picture) else p for p in letter.parts
+    )
+    return evolve(letter, parts=(*parts, *more), image=b"")
+
+
 async def _drawn(job: Job) -> Letter:
     letter = job.letters[0]
     if (picture := picture_of(letter)) and not letter.image:
         try:
             assert job.draw
-            letter = evolve(letter, image=await anyio.to_thread.run_sync(job.draw, picture.source))
+            letter = evolve(letter, image=await job.draw(picture.source))
         except Exception as error:
             log.error("a picture goes as text: %s", place_of(error))
-            text = Block((picture.diagram or picture.text)[:900])
-            letter = evolve(letter, parts=tuple(text if p is picture else p for p in letter.parts))
+            letter = _in_words(letter)
         job.letters[0] = letter
     return letter

@@ -3,7 +3,7 @@
 import pytest
 
 from referee.content.files import Upload
-from referee.ports.store import Host, StoreError
+from referee.ports.store import Account, StoreError
 
 pytestmark = pytest.mark.anyio
 
@@ -34,7 +34,7 @@ async def test_what_is_said_while_an_undo_is_being_saved_is_heard(world, monkeyp
 
 async def test_what_is_wrong_with_a_pack_is_told_only_to_its_host(world):
     pack = Upload("f.csv", b"x,y,formula\n7400,8,X+Y")
-    world.store.packs.keep(Host("slack", "host"), "final", "mystery-sign", pack)
+    world.store.packs.keep(Account("slack", "host"), "final", "mystery-sign", pack)
     async with world.server():
         said = await world.slack.do("host: !new mystery-sign pack=final rounds=1 guess_max=9")
         assert "no packs" in await world.slack.do("cat: !new mystery-sign pack=final")

@@ -16,13 +16,13 @@ async def test_a_match_moves_with_its_moves_items_and_time(world):
         await old.do(f"host: !start; 10; ann: {world.view['board'][0]} = A+B; 20")
         host, ann, bob = await offer(old)
         before = world.view
-        await new.do(f"boss: !claim {host}; ann: !join {bob}")
+        await new.do(f"boss: !claim {host}; Ann: !join {bob}")
         assert "ann, say !join CODE" in await new.do("boss: !resume; 20") + new.text()
         await new.do(f"cat> !join {ann.lower()}; 30")
         assert world.view == {
             **before,
             "waiting": ["cat"],
-            "items": {"cat": ["vary"], "ann 2": []},
+            "items": {"cat": ["vary"], "Ann 2": []},
         }
         assert "cat waits 36 s" in await new.do("boss: !resume")
         await new.do("40")

@@ -7,13 +7,14 @@ import pytest
 from PIL import Image
 
 from referee.chat.packs import keeping
+from referee.content.images import Photo
 from referee.games import BUNDLED
 from referee.ports.channels import TryLater
-from referee.ports.store import Host
+from referee.ports.store import Account
 
 pytestmark = pytest.mark.anyio
 
-HOST = Host("slack", "host")
+HOST = Account("slack", "host")
 SIGNS = b"x,y,formula\n12,34,X*Y+7000\n5,6,X+Y\n"
 FAULTY = b"x,y,formula\n12,,X*Y\n5,6,X+\n"
 
@@ -130,7 +131,11 @@ async def test_pictures_follow_their_pack_even_after_a_restart(world):
         assert "photos that you sent for B, K" in answer
         await chat.do("host: !new biggest-brain <@ann> <@bob> pack=brain")
     second, eleventh = world.match.game.puzzles[1], world.match.game.puzzles[10]
-    assert (second.text, second.image, eleventh.image) == ("Mended B", png(2), png(1))
+    assert (second.text, second.image, eleventh.image) == (
+        "Mended B",
+        Photo.of(png(2)),
+        Photo.of(png(1)),
+    )
 
 
 async def test_a_pack_and_many_pictures_can_come_at_once(chat):

@@ -116,6 +116,8 @@ async def test_its_limits_hold_for_a_rematch_and_a_move(world, chat):
 async def test_it_is_no_help_in_a_match_between_people(world, chat):
     async with world.server():
         await chat.do(f"ann> {SIGN}; host: !new mystery-sign <@ann> <@bob>; host: !start")
+        assert "Practice must wait" not in chat.text("ann")
+        await chat.do("ann: hi; bob: hi")
         assert "Practice must wait" in chat.text("ann")
         assert "Computer" not in await chat.do("ann> !status", "ann")
         assert "once it is over" in await chat.do(f"bob> {SIGN}", "bob")
@@ -129,7 +131,7 @@ async def test_it_is_no_help_in_a_match_between_people(world, chat):
 async def test_a_practice_in_a_room_cannot_be_resumed_during_a_match(world, chat):
     async with world.server():
         await chat.do(f"ann: {SIGN}", "gym")
-        await chat.do("host: !new mystery-sign <@ann> <@bob>; host: !start")
+        await chat.do("host: !new mystery-sign <@ann> <@bob>; ann: hi; host: !start")
         assert "Practice must wait" in await chat.do("ann: !resume", "gym")
         assert await chat.do("120", "gym") == ""
 
@@ -188,7 +190,7 @@ async def test_a_search_that_fails(world, monkeypatch, failures, survives):
     errors = [*failures]
 
     async def flaky(decide, **options):
-        if errors:
+        if errors and "decide" in repr(decide):
             raise errors.pop()
         return decide()
 

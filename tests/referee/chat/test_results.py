@@ -3,7 +3,8 @@
 import pytest
 
 from referee.format import snapshot
-from referee.ports.store import Host
+from referee.match.model import LATEST
+from referee.ports.store import Account
 from referee.record import proof
 from storage import open_store
 from tests import released
@@ -46,7 +47,7 @@ async def test_a_proposal_from_before_an_upgrade_can_be_agreed_and_undone(upgrad
         await upgraded.slack.do("host: !undo", "room-open")
         assert "takes back the ruling !score" in await upgraded.slack.do("bob: !agree", "room-open")
     behaviours = [e.behaviour for e in upgraded.store.matches.read("sign-chat-open").journal]
-    assert (behaviours[0], behaviours[-1], behaviours) == (1, 2, sorted(behaviours))
+    assert (behaviours[0], behaviours[-1], behaviours) == (1, LATEST, sorted(behaviours))
 
 
 async def test_pictures_are_stored_once_carried_along_and_removed_with_their_last_user(upgraded):
@@ -62,10 +63,10 @@ async def test_pictures_are_stored_once_carried_along_and_removed_with_their_las
     assert snapshot.parse(snapshot.export(stored).encode()) == stored
 
     match, document = snapshot.check(stored), proof.document(stored)
-    shown = {match.game.puzzle(letter).image for letter in ("sample", *"ABCD")} - {b""}
-    assert {*snapshot.load_pictures(document["proof"]["pictures"]).values()} == shown
+    shown = {match.game.puzzle(letter).image.digest for letter in ("sample", *"ABCD")} - {""}
+    assert {*snapshot.load_pictures(document["proof"]["pictures"])} == shown
     assert len(shown) < len(stored.pictures)
 
     store.matches.prune(2**60)
-    store.packs.forget(Host("slack", "host"), "photos")
+    store.packs.forget(Account("slack", "host"), "photos")
     assert 0 < pictures() == len(store.matches.read("brain-open").pictures) < before

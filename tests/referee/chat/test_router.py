@@ -187,15 +187,6 @@ async def test_an_anonymous_move_is_refused(world):
         assert await world.telegram.do(": good luck") == ""
 
 
-async def test_a_private_command_needs_one_match_to_be_about(world):
-    chat = world.slack
-    async with world.server():
-        await chat.do(f"{BRAIN}; host> !status")
-        assert "ann is Red" in chat.text("host")
-        await chat.do(f"{BRAIN}; host> !abort", "second room")
-        assert "more than one match" in chat.text("host")
-
-
 async def test_a_room_with_a_new_address_keeps_its_match(world):
     chat = world.telegram
     async with world.server():

@@ -70,7 +70,7 @@ async def test_a_bid_sent_during_a_long_outage_is_taken_before_the_pause(world):
 
 async def test_a_bid_has_one_match_to_go_to(world, chat):
     async with world.server():
-        await chat.do(SALE)
+        await chat.do(f"{SALE}; bob: hi")
         await chat.do("host: !new mystery-sign <@ann> <@cat>; host: !start", "signs")
         assert "You bid 5" in await chat.do("ann> 5", "ann")
         said = await chat.do("cat: !new jumble-sale <@bob> <@cat>; cat: !start", "sales")
@@ -116,7 +116,9 @@ async def test_a_missed_pause_comes_before_the_missed_bids(world):
 async def test_a_number_for_a_practice_is_not_a_bid(world):
     chat = world.slack
     async with world.server():
-        await chat.do("host: !new jumble-sale <@ann> <@bob>; ann> !practice mystery-sign first=1")
+        await chat.do(
+            "host: !new jumble-sale <@ann> <@bob>; ann: hi; ann> !practice mystery-sign first=1"
+        )
         await chat.listener.receive([chat.write("host: !start")])
         await world.clock.run_for(0.2)
         assert "You bid" not in await chat.do("ann> 7", "ann")

@@ -210,7 +210,7 @@ def test_a_zip_as_finder_makes_it(table, board, picture):
     files = {"Final/": "", "Final/p": table, "Final/My_Board.x": board, picture: png("red")}
     litter = {"__MACOSX/Final/._p": "\0\5", "Final/.DS_Store": "\0", "Final/~$p": "\0"}
     source, warnings = upload(zipped(files | litter)), []
-    assert puzzles(source, warnings.append)[0].image == png("red")
+    assert puzzles(source, warnings.append)[0].image.data == png("red")
     assert own_board(source) == tuple(range(1, 42))
     assert not warnings
 
@@ -225,7 +225,11 @@ def test_a_photo_fills_in_or_replaces_a_picture():
     data = zipped({"p.csv": text, "Café.png": png("red")})
     source = upload(data, A=png("blue"), B=png("green"), EXAMPLE=png("black"))
     (a, b, *_), example = brain.load_puzzles(source, ignore)
-    assert [a.image, b.image, example.image] == [png("blue"), png("green"), png("black")]
+    assert [a.image.data, b.image.data, example.image.data] == [
+        png("blue"),
+        png("green"),
+        png("black"),
+    ]
     assert "the photo for A is damaged" in refusal(puzzles, upload(PUZZLES, A=b"no"))
 
 

@@ -9,6 +9,7 @@ from referee.chat.router import errand_of
 from referee.format.stored import Result
 from referee.match.command import Where
 from referee.match.commands import COMMANDS, known
+from referee.match.model import LATEST
 from tests.bench import ANN, Bench, sign
 
 
@@ -112,7 +113,7 @@ def test_the_journal_keeps_the_reading_the_behaviour_and_the_words(bench):
         {"type": "Call", "name": "status", "argument": ""},
         {"type": "UnknownCall", "name": "dance"},
     ]
-    assert {entry["behaviour"] for entry in entries} == {2}
+    assert {entry["behaviour"] for entry in entries} == {LATEST}
     assert [sorted(entry["kept"]) for entry in entries] == [
         [],
         ["notices"],

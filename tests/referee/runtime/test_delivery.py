@@ -268,7 +268,7 @@ async def test_a_room_that_shuts_the_referee_out_pauses_its_match(world):
         await chat.do(SIGN)
         chat.blocked.add("room")
         await chat.do("ann: 5; 100")
-        assert chat.text("host") == "I cannot work in the game room. Unblock room."
+        assert chat.text("host").startswith("I cannot work in the game room. Unblock room.\n")
         chat.blocked.clear()
         assert "give Y for 5 $ Y (60 s)" in await chat.do("host> !resume")
 

@@ -213,7 +213,11 @@ async def test_each_subscriber_hears_of_a_change_once_it_is_saved(store, caplog)
         runner.subscribe(lambda update: 1 / 0)
         runner.subscribe(note)
         await runner.tell("m", Said(HOST, "!pause"))
-        runner.unload("m")
         await runner.tell("m", Said(HOST, "!abort"))
-    assert heard == [("paused", "paused", True), ("finished", "finished", False)]
+        runner.unload("m")
+        await runner.settle()
+    assert heard == [
+        ("paused", "paused", True),
+        *(("finished", "finished", live) for live in (True, False)),
+    ]
     assert "fault in a subscriber" in caplog.text

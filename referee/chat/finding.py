@@ -1,0 +1,109 @@
+"""Which match a message is about. In a room that is plain, but a private chat serves many."""
+
+import logging
+
+from referee.api.posts import Person
+from referee.chat import voice
+from referee.chat.choices import LETTERS
+from referee.chat.context import Context, Decline
+from referee.errors import RefereeError
+from referee.format import snapshot
+from referee.match import commands
+from referee.match.command import Trait
+from referee.match.model import Match
+from referee.match.readings import Call
+from referee.ports.channels import Incoming
+
+log = logging.getLogger(__name__)
+
+
+async def match_for(
+    context: Context, message: Incoming, call: Call | None, needs_match: bool
+) -> Match | None:
+    here = await resident(context, message.chat) if call else context.match_in(message.chat)
+    if not (message.private and message.sender):
+        return here
+    practice = here if here and not here.finished else None
+    among = _candidates(context, message.sender, call, practice)
+    if len(among) > 1 and (chosen := context.choices.made(message.chat, among)):
+        return chosen
+    if len(among) > 1 and (needs_match or not call):
+        context.choices.ask(message, among)
+        raise Decline(voice.which_match(zip(LETTERS, among, strict=False)))
+    if len(among) == 1 or not needs_match:
+        return among[0] if len(among) == 1 else None
+    return await _latest_of(context, message.sender) or here
+
+
+def _candidates(
+    context: Context, person: Person, call: Call | None, practice: Match | None
+) -> list[Match]:
+    """A match that only names someone gets their messages when nothing of their own would."""
+    theirs = context.matches_of(person)
+    real = [match for match in theirs if not match.computer]
+    if practice:
+        return [m for m in real if (_is_for(m, call) if call else m.awaits_secret(person))] or [
+            practice
+        ]
+    named = context.matches_naming(person)
+    if call is None:
+        return awaiting_secret(context, person) or (theirs or named)[:1]
+    return [m for m in real if _may_say(m, person, call)] or real or theirs or named
+
+
+def awaiting_secret(context: Context, person: Person) -> list[Match]:
+    waiting = [match for match in context.matches_naming(person) if match.awaits_secret(person)]
+    return [match for match in waiting if match.engages(person)] or waiting
+
+
+def _may_say(match: Match, person: Person, call: Call) -> bool:
+    command = commands.table(type(match.game)).get(call.name)
+    return command is not None and command.who.includes(match, person)
+
+
+def _is_for(real: Match, call: Call) -> bool:
+    """Nothing that may be meant for a practice, such as `!resign`, can harm a real match."""
+    traits = command.traits if (command := commands.offered(real, call.name)) else ()
+    return Trait.CONFIDENTIAL in traits or (Trait.QUESTION in traits and real.is_contest)
+
+
+async def resident(context: Context, room: str) -> Match | None:
+    """A room's match, or else its last. A finished one stays loaded only for a while."""
+    runner = context.runner
+    if not context.match_in(room) and (
+        last := await runner.on_disk(runner.store.matches.latest_in, context.platform.name, room)
+    ):
+        try:
+            match = await runner.load(last)
+        except RefereeError as error:  # The room must stay usable.
+            log.error("match %s cannot be loaded: %s", last, error)
+        else:
+            if not context.match_in(room) and match.venue.room == room:
+                context.directory.add(match)
+    return context.match_in(room)
+
+
+async def by_id(context: Context, message: Incoming, person: Person, text: str) -> Match:
+    """One of their own, or of this room's. Any other id is as good as none."""
+    runner, typed = context.runner, text.strip("`#(). ")
+    for match_id in dict.fromkeys((typed, typed.lower())):
+        asked = match_id, context.account(person), message.chat
+        if typed.isprintable() and await runner.on_disk(runner.store.matches.is_known_to, *asked):
+            return await _reach(context, match_id)
+    raise Decline(voice.no_such_match(typed))
+
+
+async def _latest_of(context: Context, person: Person) -> Match | None:
+    runner = context.runner
+    listed = await runner.on_disk(runner.store.matches.of_person, context.account(person), 1)
+    return await _reach(context, listed[0][0].id) if listed else None
+
+
+async def _reach(context: Context, match_id: str) -> Match:
+    """One that has gone elsewhere is only looked at, since to load it would run its clock."""
+    runner = context.runner
+    if match_id not in runner:
+        match = snapshot.load(await runner.on_disk(runner.store.matches.peek, match_id))
+        if not match.finished or match.venue.platform != context.platform.name:
+            return match
+    return await runner.load(match_id)
