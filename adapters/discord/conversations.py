@@ -13,7 +13,7 @@ from adapters.discord import errors, incoming, marks, outgoing
 from adapters.discord.api import Api
 from referee.api.posts import Millis
 from referee.ports import channels
-from referee.ports.channels import Channel, Incoming, Letter, Limits, Never
+from referee.ports.channels import Channel, Incoming, Letter, Limits, Never, Rejected
 
 PAGE = 100
 LOOK_BACK = 1000
@@ -100,7 +100,25 @@ class Conversation(Channel):
 class Room(Conversation, channels.PublicChannel):
     """A thread has an id of its own, and so is a room of its own."""
 
+    async def send(self, letters: Sequence[Letter]) -> int:
+        try:
+            return await super().send(letters)
+        except errors.Unpermitted:
+            has_file = letters[-1].image or letters[-1].attachment
+            if has_file and set(await self._missing()) <= {"attach_files", "read_message_history"}:
+                raise Rejected(errors.lacks(NEEDED["attach_files"])) from None
+            raise
+
     async def check(self) -> None:
+        if missing := await self._missing():
+            raise Never(errors.lacks(", ".join(NEEDED[permission] for permission in missing)))
+
+    async def check_hearing(self) -> None:
+        """The bot hears every channel that it can view."""
+        async with self._api.call() as http:
+            await http.get_channel(self.address)
+
+    async def _missing(self) -> list[str]:
         async with self._api.call() as http:
             about: incoming.Message = await http.get_channel(self.address)
             server = await self._api.client.fetch_guild(int(about["guild_id"]), with_counts=False)
@@ -113,13 +131,7 @@ class Room(Conversation, channels.PublicChannel):
                 channel, spare = await server.fetch_channel(channel.parent_id), "send_messages"
         # The SDK's answer for a text channel hides Attach Files wherever Send Messages is denied.
         granted = GuildChannel.permissions_for(cast(GuildChannel, channel), me)
-        if missing := [NEEDED[p] for p in NEEDED if p != spare and not getattr(granted, p)]:
-            raise Never(errors.lacks(", ".join(missing)))
-
-    async def check_hearing(self) -> None:
-        """The bot hears every channel that it can view."""
-        async with self._api.call() as http:
-            await http.get_channel(self.address)
+        return [p for p in NEEDED if p != spare and not getattr(granted, p)]
 
 
 class Direct(Conversation, channels.PrivateChannel):

@@ -11,7 +11,7 @@ import anyio
 from discord import HTTPException, LoginFailure
 
 from referee.api.posts import SECOND
-from referee.ports.channels import Never, Trouble, TryLater, Unknown
+from referee.ports.channels import Never, Rejected, Trouble, TryLater, Unknown
 
 _BOT_PAGE = "Open your app at https://discord.com/developers/applications, go to Bot"
 TOKEN_CURE = f"{_BOT_PAGE}, choose Reset Token, and copy the new token into DISCORD_BOT_TOKEN."
@@ -27,6 +27,10 @@ CLOSED = (50007, 50278)
 UNKNOWN_MESSAGE = 10008
 
 
+class Unpermitted(Never):
+    """Discord does not say which permission is missing."""
+
+
 def lacks(permissions: str) -> str:
     return (
         f"The bot needs {permissions} in that channel. Open Edit Channel, then Permissions, add "
@@ -38,19 +42,27 @@ _NOBODY = "Discord cannot write to that account, so someone else must take its p
 _CURES = {
     10003: "That channel has been deleted. Use another one.",
     10013: _NOBODY,
-    40005: "Discord does not take a file as large as that.",
     50001: lacks("View Channel"),
     50007: (
         "They must click the server's name, open Privacy Settings and allow direct messages, and "
         "unblock the bot if they have blocked it."
     ),
-    50013: lacks("Send Messages (or Send Messages in Threads) and Attach Files"),
     50033: _NOBODY,
     50083: LOCKED,
     50278: "They must join a server that the bot is in, and allow direct messages from it.",
     160005: LOCKED,
-    200000: "The server's AutoMod blocked a post. Exempt the bot's role under Safety Setup.",
 }
+_TOO_LARGE = "Discord does not take a file as large as that. Keep it under 10 MiB."
+_REJECTIONS = {
+    20009: "Discord's filter for explicit content blocked a picture. Use another one.",
+    40005: _TOO_LARGE,
+    50035: "Discord cannot take a post in that form. Shorten or reword what it quotes.",
+    50045: _TOO_LARGE,
+    200000: "The server's AutoMod blocked a post. Exempt the bot's role under Safety Setup.",
+    240000: "Discord's filter for harmful links blocked a post. Take the link out.",
+    400001: "Discord has limited uploads in this server. Play in another until that is lifted.",
+}
+_MISSING_PERMISSIONS = 50013
 _OPENING_TOO_FAST = 40003
 
 
@@ -75,7 +87,7 @@ def sorting(*, posts: bool = False, patience: float | None = 20) -> Iterator[Non
     except LoginFailure:
         raise Never(BAD_TOKEN) from None
     except HTTPException as error:
-        raise _refusal(error) from None
+        raise _refusal(error, posts) from None
     except aiohttp.ClientResponseError as error:
         if error.status != 429:
             raise doubt(f"Discord had a fault (HTTP {error.status}).") from None
@@ -88,12 +100,16 @@ def sorting(*, posts: bool = False, patience: float | None = 20) -> Iterator[Non
         raise doubt("Discord did not answer.") from None
 
 
-def _refusal(error: HTTPException) -> Trouble:
+def _refusal(error: HTTPException, posts: bool) -> Trouble:
     if error.status == 401:
         return Never(BAD_TOKEN)
     if error.code == _OPENING_TOO_FAST:
         return TryLater("Discord asked for a pause.")
+    if error.code == _MISSING_PERMISSIONS:
+        return Unpermitted(lacks("Send Messages (or Send Messages in Threads)"))
+    if posts and (error.code in _REJECTIONS or error.status == 413):
+        return Rejected(_REJECTIONS.get(error.code, _TOO_LARGE))
     unforeseen = f"Discord refused (HTTP {error.status}, code {error.code})."
-    if not error.code and error.status != 413:  # Its own refusals have a code, so this is a proxy.
+    if not error.code:  # Its own refusals have a code, so this is a proxy.
         return TryLater(unforeseen)
     return Never(_CURES.get(error.code, f"{unforeseen} Check the bot's permissions."))

@@ -17,7 +17,7 @@ from adapters.discord import from_env, gateway, marks, outgoing
 from adapters.discord.conversations import Conversation
 from referee.api.posts import Block, Bold, Code, Person, Picture, plain
 from referee.errors import RefereeError
-from referee.ports.channels import Attachment, Never, TryLater, Unknown
+from referee.ports.channels import Attachment, Never, Rejected, TryLater, Unknown
 from tests.adapters.test_contract import Ear, connected, letter, listening
 from tests.fakes.discord import ATTACH, BOT, HISTORY, IN_THREADS, ROLE, SEND, FakeDiscord
 from tests.fakes.platform import Fault
@@ -135,13 +135,62 @@ async def test_a_refusal_comes_with_its_cure_and_quotes_nothing(fake, refusal, t
         with pytest.raises(trouble, match=cure) as error:
             await channel.send([letter("a secret")])
     assert "secret" not in str(error.value)
+    assert not isinstance(error.value, Rejected)
 
 
-async def test_a_file_that_is_too_large_is_given_up(fake):
-    document = Attachment("record.html", bytes(10 * 2**20 + 1))
+def record(size=1):
+    return evolve(letter("the record"), attachment=Attachment("record.html", bytes(size)))
+
+
+@pytest.mark.parametrize("in_thread", [False, True])
+@pytest.mark.parametrize(
+    ("denied", "post", "cure"),
+    [
+        (0, record(10 * 2**20 + 1), "under 10 MiB"),
+        (0, letter("Scunthorpe"), "AutoMod.*Exempt"),
+        (ATTACH, record(), "needs Attach Files in"),
+        (ATTACH | HISTORY, letter(Picture("", "a board"), image=b"x"), "needs Attach Files in"),
+    ],
+)
+async def test_one_post_is_rejected_and_the_room_takes_the_next(fake, in_thread, denied, post, cure):
+    parent = fake.room()
+    room = fake.room(thread_of=parent) if in_thread else parent
+    fake.channels[parent].denied, fake.blocked_words = denied, ["scunthorpe"]
     async with connected(fake) as platform:
-        with pytest.raises(Never, match="as large"):
-            await platform.public(fake.room()).send([evolve(letter(), attachment=document)])
+        with pytest.raises(Rejected, match=cure):
+            await platform.public(room).send([post])
+        await platform.public(room).send([letter("in words", key=post.key)])
+    assert fake.transcript(room) == "in words"
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cure"),
+    [
+        ((413, 0), "10 MiB"),
+        ((400, 50045), "10 MiB"),
+        ((400, 20009), "explicit"),
+        ((400, 50035), "reword"),
+        ((400, 240000), "link"),
+        ((403, 400001), "limited uploads"),
+    ],
+)
+async def test_the_other_refusals_of_one_post_are_rejections(fake, refusal, cure):
+    fake.refusal = refusal
+    async with connected(fake) as platform:
+        with pytest.raises(Rejected, match=cure):
+            await platform.public(fake.room()).send([record()])
+
+
+@pytest.mark.parametrize("post", [letter("words"), record()])
+@pytest.mark.parametrize(
+    ("in_thread", "denied"), [(False, SEND), (False, SEND | ATTACH), (True, IN_THREADS)]
+)
+async def test_a_room_that_takes_nothing_does_not_blame_the_post(fake, post, in_thread, denied):
+    fake.channels[room := fake.room()].denied = denied
+    async with connected(fake) as platform:
+        with pytest.raises(Never, match="needs Send Messages") as error:
+            await platform.public(fake.room(thread_of=room) if in_thread else room).send([post])
+    assert not isinstance(error.value, Rejected)
 
 
 async def test_the_sdk_does_not_retry_the_faults_that_it_would_by_default(fake):

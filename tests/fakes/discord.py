@@ -80,6 +80,8 @@ class FakeDiscord(FakePlatform):
         self.fault_status = 503
         self.refusal = None
         """The status and code with which to refuse every post."""
+        self.blocked_words = []
+        """AutoMod's keywords, which apply in the server and not in direct messages."""
         self.calls = []
         self.greetings = []
         """`identify` or `resume`, for each connection to the gateway."""
@@ -427,6 +429,8 @@ class FakeDiscord(FakePlatform):
             raise Refused(400, 50006)
         if any(len(data) > 10 * 2**20 for _, data in files):
             raise Refused(413, 40005)
+        if channel.type != DM and any(word in content.lower() for word in self.blocked_words):
+            raise Refused(400, 200000)
         self._require(len(content) <= 2000, f"{len(content)} characters")
         self._require(len(body.get("nonce", "")) <= 25, "a long nonce")
         self._require(body.get("flags") == 1 << 2, "embeds are not suppressed")
