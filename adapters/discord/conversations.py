@@ -11,7 +11,7 @@ from discord.http import handle_message_parameters
 
 from adapters.discord import errors, incoming, marks, outgoing
 from adapters.discord.api import Api
-from referee.api.posts import Millis
+from referee.api.posts import SECOND, Millis, duration
 from referee.ports import channels
 from referee.ports.channels import Channel, Incoming, Letter, Limits, Never, Rejected
 
@@ -100,6 +100,8 @@ class Conversation(Channel):
 class Room(Conversation, channels.PublicChannel):
     """A thread has an id of its own, and so is a room of its own."""
 
+    _about: incoming.Message | None = None
+
     async def send(self, letters: Sequence[Letter]) -> int:
         try:
             return await super().send(letters)
@@ -115,12 +117,26 @@ class Room(Conversation, channels.PublicChannel):
 
     async def check_hearing(self) -> None:
         """The bot hears every channel that it can view."""
+        await self._describe()
+
+    async def warnings(self) -> Sequence[str]:
+        about = self._about or await self._describe()
+        if not (wait := about.get("rate_limit_per_user")):
+            return ()
+        return [
+            f"Slowmode is on, so a player must wait {duration(wait * SECOND)} between messages "
+            "while the clock runs. Turn it off under Edit Channel (or Edit Thread), or allow the "
+            "players Bypass Slowmode."
+        ]
+
+    async def _describe(self) -> incoming.Message:
         async with self._api.call() as http:
-            await http.get_channel(self.address)
+            self._about = await http.get_channel(self.address)
+        return self._about
 
     async def _missing(self) -> list[str]:
-        async with self._api.call() as http:
-            about: incoming.Message = await http.get_channel(self.address)
+        about = await self._describe()
+        async with self._api.call():
             server = await self._api.client.fetch_guild(int(about["guild_id"]), with_counts=False)
             me = await server.fetch_member(int(self._api.account))
             channel = await server.fetch_channel(int(self.address))

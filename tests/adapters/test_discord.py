@@ -113,6 +113,21 @@ async def test_a_locked_thread_fails_its_check(fake):
             await platform.public(thread).check()
 
 
+@pytest.mark.parametrize("in_thread", [False, True])
+async def test_slowmode_is_a_warning_that_costs_no_call_after_a_check(fake, in_thread):
+    fake.channels[other := fake.room()].slowmode = 5
+    room = fake.room(thread_of=other if in_thread else None)
+    async with connected(fake) as platform:
+        channel = platform.public(room)
+        assert not await channel.warnings()
+        fake.channels[room].slowmode = 120
+        await channel.check()
+        fake.calls.clear()
+        (warning,) = await channel.warnings()
+    assert re.search("wait 2 min .* Turn it off", warning)
+    assert fake.calls == []
+
+
 # Posting
 
 

@@ -52,6 +52,8 @@ class Channel:
     denied: int = 0
     """The permissions that it takes away from the bot."""
     locked: bool = False
+    slowmode: int = 0
+    """In seconds. A thread has its own, and bots are exempt."""
     messages: list = field(factory=list)
     window_ends: float = 0
     window_used: int = 0
@@ -398,6 +400,7 @@ class FakeDiscord(FakePlatform):
         if channel.type == DM:
             return about | {"recipients": [self._user(channel.chat)]}
         about |= {"guild_id": GUILD, "name": "room", "parent_id": channel.parent}
+        about["rate_limit_per_user"] = channel.slowmode
         if channel.type == TEXT:
             overwrite = {"id": ROLE, "type": 0, "allow": "0", "deny": str(channel.denied)}
             return about | {"position": 0, "permission_overwrites": [overwrite]}
