@@ -2,20 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from typing import TypeVar
 
 import telegram
-from telegram import Chat, ChatMember, LinkPreviewOptions, Message, User
+from telegram import Chat, ChatMember, ChatPermissions, LinkPreviewOptions, Message, User
 from telegram.constants import ChatAction, FloodLimit, MessageLimit
 from telegram.error import BadRequest
 
 from adapters.telegram.client import Client
-from adapters.telegram.errors import Migrated, sorting
+from adapters.telegram.errors import Migrated, pause_in, sorting
 from adapters.telegram.outgoing import render
 from referee.api.posts import SECOND
 from referee.ports import channels
-from referee.ports.channels import Attachment, Channel, Letter, Limits, Never
+from referee.ports.channels import Attachment, Channel, Letter, Limits, Never, Rejected
 
 T = TypeVar("T")
 
@@ -54,7 +53,7 @@ class _Chat(Channel):
         return self.address.partition(":")[0]
 
     async def send(self, letters: Sequence[Letter]) -> int:
-        return (await self._call(lambda me: self._post(letters, me))).message_id
+        return (await self._call(lambda me: self._post(letters, me), posts=True)).message_id
 
     async def _post(self, letters: Sequence[Letter], me: User) -> Message:
         text, entities = render(letters, me)
@@ -81,21 +80,24 @@ class _Chat(Channel):
             )
 
         if last.image:
-            with suppress(BadRequest):
+            try:
                 return await upload(self._bot.send_photo)
+            except BadRequest as error:
+                if pause_in(error):
+                    raise
         return await upload(self._bot.send_document)
 
-    async def _call(self, request: Callable[[User], Awaitable[T]]) -> T:
+    async def _call(self, request: Callable[[User], Awaitable[T]], *, posts: bool = False) -> T:
         me = await self._client.me()
         try:
-            with sorting(lambda reason: self._cure(reason, me)):
+            with sorting(lambda reason: self._cure(reason, me), posts=posts):
                 return await request(me)
         except Migrated as migrated:
             old, new = self._chat, str(migrated.chat)
         if self._client.listener:
             await self._client.listener.readdress(old, new)
         self._chat = new
-        with sorting(lambda reason: self._cure(reason, me)):
+        with sorting(lambda reason: self._cure(reason, me), posts=posts):
             return await request(me)
 
     @abstractmethod
@@ -124,16 +126,29 @@ class Room(_Chat, channels.PublicChannel):
         FloodLimit.MESSAGES_PER_MINUTE_PER_GROUP,
     )
 
+    async def send(self, letters: Sequence[Letter]) -> int:
+        try:
+            return await super().send(letters)
+        except Rejected:
+            # A bot that may post nothing is told only that it may not post this kind of thing.
+            if not (await self._rights()).can_send_messages:
+                raise Never(_MUTED) from None
+            raise
+
     async def check(self) -> None:
+        rights = await self._rights()
+        if not (rights.can_send_messages and rights.can_send_photos):
+            raise Never(_MUTED)
+
+    async def _rights(self) -> ChatPermissions | telegram.ChatMemberRestricted:
         member = await self._membership()
         chat = await self._call(lambda me: self._bot.get_chat(self._chat))
         if isinstance(member, telegram.ChatMemberAdministrator):
             if chat.type == Chat.CHANNEL and not member.can_post_messages:
                 raise Never(_READER)
-            return
+            return ChatPermissions.all_permissions()
         rights = member if isinstance(member, telegram.ChatMemberRestricted) else chat.permissions
-        if not (rights and rights.can_send_messages and rights.can_send_photos):
-            raise Never(_MUTED)
+        return rights or ChatPermissions.no_permissions()
 
     async def check_hearing(self) -> None:
         if isinstance(await self._membership(), telegram.ChatMemberAdministrator):

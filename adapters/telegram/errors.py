@@ -1,19 +1,37 @@
 """Sorts the SDK's failures. Their words are never passed on: they can quote a token or a post."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
 import httpx
-from telegram.error import BadRequest, ChatMigrated, Conflict, Forbidden, InvalidToken, RetryAfter
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Conflict,
+    Forbidden,
+    InvalidToken,
+    NetworkError,
+    RetryAfter,
+)
 
 from referee.api.posts import SECOND
-from referee.ports.channels import Never, TryLater, Unknown
+from referee.ports.channels import Never, Rejected, TryLater, Unknown
 
 TOKEN_CURE = (
     "In Telegram, send /token to @BotFather and copy the whole token into TELEGRAM_BOT_TOKEN."
 )
 _BEFORE_SENDING = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
+_REJECTIONS = {
+    "rights to send (photos|documents)|chat_send_(photos|docs|media)_forbidden": (
+        "The bot may not send photos or files in that chat. Make it an admin there."
+    ),
+    "too (big|large)": "Telegram does not take a file as large as that. Keep it under 50 MB.",
+    "too long|entit(y|ies)|user not found|non-empty|text is empty": (
+        "Telegram cannot take a post in that form. Shorten or reword what it quotes."
+    ),
+}
 
 
 class Contested(TryLater):
@@ -27,18 +45,38 @@ class Migrated(TryLater):
 
 
 @contextmanager
-def sorting(cure: Callable[[str], str | None] = lambda reason: None) -> Iterator[None]:
+def sorting(
+    cure: Callable[[str], str | None] = lambda reason: None, *, posts: bool = False
+) -> Iterator[None]:
     """`cure` knows what to do about a refusal, given Telegram's reason in lower case."""
     try:
         yield
     except Exception as error:
-        raise _sorted(error, cure) from None
+        raise (posts and _rejection(error)) or _sorted(error, cure) from None
+
+
+def pause_in(error: BadRequest) -> int:
+    """In seconds, or 0. An upload's flood limit comes as a bad request, with the wait in words."""
+    found = re.search(r"too many requests: retry after (\d+)", error.message.lower())
+    return int(found[1]) if found else 0
+
+
+def _rejection(error: Exception) -> Rejected | None:
+    # The SDK has no class for HTTP 413, and calls it a network error.
+    too_large = isinstance(error, NetworkError) and "too large" in error.message.lower()
+    if too_large or isinstance(error, BadRequest):
+        for words, cure in _REJECTIONS.items():
+            if re.search(words, str(error).lower()):
+                return Rejected(cure)
+    return None
 
 
 def _sorted(error: Exception, cure: Callable[[str], str | None]) -> Exception:
     match error:
         case RetryAfter(retry_after=wait):
             seconds = wait.total_seconds() if isinstance(wait, timedelta) else wait
+            return TryLater("Telegram asked for a pause.", after=round(seconds * SECOND))
+        case BadRequest() if seconds := pause_in(error):
             return TryLater("Telegram asked for a pause.", after=round(seconds * SECOND))
         case ChatMigrated():
             return Migrated(error.new_chat_id)

@@ -8,13 +8,13 @@ from contextlib import asynccontextmanager
 
 import anyio
 import pytest
-from attrs import astuple
+from attrs import astuple, evolve
 from PIL import Image
 
 from adapters.telegram import from_env, polling
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.ports.channels import Letter, Never, TryLater, Unknown
+from referee.ports.channels import Attachment, Letter, Never, Rejected, TryLater, Unknown
 from tests.fakes.platform import Fault, Seen
 from tests.fakes.telegram import BOT, FakeTelegram, covered
 
@@ -112,6 +112,10 @@ def png(width, height):
     file = io.BytesIO()
     Image.new("L", (width, height)).save(file, "PNG")
     return file.getvalue()
+
+
+PICTURE = letter("A board", image=png(9, 9))
+RECORD = evolve(letter("The record"), attachment=Attachment("record.html", b"x"))
 
 
 def styles(message):
@@ -351,9 +355,59 @@ async def test_the_declared_lengths_are_accepted(fake, telegram, ann, room):
     public, private = telegram.public(room), telegram.private(ann)
     await public.send([letter("x" * public.limits.longest)])
     await private.send([letter("x" * private.limits.caption, image=png(9, 9))])
-    with pytest.raises(Never):
-        await public.send([letter("x" * (public.limits.longest + 1))])
-    assert fake.violations.pop() == "message is too long"
+    for channel in (public, private):
+        with pytest.raises(Rejected, match="Shorten"):
+            await channel.send([letter("x" * (channel.limits.longest + 1))])
+        assert fake.violations.pop() == "message is too long"
+
+
+@pytest.mark.parametrize(
+    ("barred", "post"), [(("documents",), RECORD), (("photos", "documents"), PICTURE)]
+)
+async def test_a_room_that_bars_files_rejects_one_and_takes_text(fake, telegram, room, barred, post):
+    fake.chats[room].barred = barred
+    with pytest.raises(Rejected, match=r"photos or files.*admin"):
+        await telegram.public(room).send([post])
+    await telegram.public(room).send([letter("In words")])
+    assert fake.seen[room] == [Seen("In words")]
+
+
+async def test_a_picture_goes_as_a_file_where_photos_are_barred(fake, telegram, room):
+    fake.chats[room].barred = ("photos",)
+    await telegram.public(room).send([PICTURE])
+    assert "document" in fake.sent[0]
+
+
+async def test_a_file_that_is_too_large_is_rejected(fake, telegram, ann):
+    huge = Attachment("record.html", bytes(50 * 2**20 + 1))
+    with pytest.raises(Rejected, match="under 50 MB"):
+        await telegram.private(ann).send([evolve(RECORD, attachment=huge)])
+
+
+@pytest.mark.parametrize(
+    ("reason", "trouble"),
+    [
+        ("CHAT_SEND_DOCS_FORBIDDEN", Rejected),
+        ("ENTITIES_TOO_LONG", Rejected),
+        ("file must be non-empty", Rejected),
+        ("user not found", Rejected),
+        ("CHAT_WRITE_FORBIDDEN", Never),
+        ("SOMETHING_NEW", Never),
+    ],
+)
+async def test_only_a_refusal_of_the_post_is_a_rejection(fake, telegram, room, reason, trouble):
+    fake.refusal = 400, f"Bad Request: {reason}"
+    with pytest.raises(Never) as caught:
+        await telegram.public(room).send([RECORD])
+    assert caught.type is trouble
+
+
+@pytest.mark.parametrize("post", [PICTURE, RECORD])
+async def test_an_uploads_flood_limit_is_a_pause(fake, telegram, room, post):
+    fake.upload_pause = 8
+    with pytest.raises(TryLater) as caught:
+        await telegram.public(room).send([post])
+    assert caught.value.after == 8000
 
 
 @pytest.mark.parametrize(
@@ -448,8 +502,10 @@ async def test_a_check_foresees_what_a_post_finds(fake, telegram, ann, kind, set
     setattr(fake.chats[channel.address], setting, value)
     with pytest.raises(Never, match=cure):
         await channel.check()
-    with pytest.raises(Never, match=cure):
-        await channel.send([letter("Hello")])
+    for post in (letter("Hello"), PICTURE, RECORD):
+        with pytest.raises(Never, match=cure) as caught:
+            await channel.send([post])
+        assert caught.type is Never
     assert fake.sent == []
 
 

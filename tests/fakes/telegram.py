@@ -69,6 +69,8 @@ class Chat:
     kicked: bool = False
     read_only: bool = False
     """Only admins may write."""
+    barred: tuple = ()
+    """What only admins may send: `photos`, `documents` or both."""
     bot_spoke_last: bool = False
     successor: int = 0
     topics: dict = Factory(dict)
@@ -119,6 +121,10 @@ class FakeTelegram(FakePlatform):
         self.webhook = False
         self.paced = True
         """Whether the rate limits are enforced."""
+        self.upload_pause = 0
+        """The seconds of flood limit that the next upload runs into."""
+        self.refusal = None
+        """The status and description with which to refuse every post."""
         self.sent = []
         """The bot's messages, as the API returned them."""
         self.chats = {}
@@ -420,6 +426,7 @@ class FakeTelegram(FakePlatform):
         full["accepted_gift_types"] = dict.fromkeys(GIFTS.split(), False)
         if chat.kind in ("group", "supergroup"):
             full["permissions"] = rights(MEMBER_RIGHTS, not chat.read_only)
+            full["permissions"] |= {f"can_send_{kind}": False for kind in chat.barred}
         return full
 
     def _get_member(self, chat):
@@ -433,7 +440,7 @@ class FakeTelegram(FakePlatform):
             member["can_post_messages"] = not chat.blocked
         return {"user": BOT} | member
 
-    def _writable(self, form):
+    def _writable(self, form, what="text messages"):
         """The address that the call is for, if the bot may write there."""
         chat = self._chat(form)
         if not chat.started:
@@ -442,8 +449,8 @@ class FakeTelegram(FakePlatform):
             raise Refused(403, "Forbidden: bot was blocked by the user")
         if chat.blocked and chat.kind == "channel":
             raise Refused(400, "Bad Request: need administrator rights in the channel chat")
-        if chat.blocked or (chat.read_only and not chat.admin):
-            raise Refused(400, "Bad Request: not enough rights to send text messages to the chat")
+        if chat.blocked or ((chat.read_only or what in chat.barred) and not chat.admin):
+            raise Refused(400, f"Bad Request: not enough rights to send {what} to the chat")
         if not (thread := int(form.get("message_thread_id", 0))):
             return form["chat_id"]
         if thread not in chat.topics:
@@ -460,7 +467,13 @@ class FakeTelegram(FakePlatform):
             raise Refused(503, "Service Unavailable")
         if fault is Fault.DROPPED:
             raise Hangup
-        address = self._writable(form)
+        if self.refusal:
+            raise Refused(*self.refusal)
+        address = self._writable(form, "text messages" if kind == "message" else f"{kind}s")
+        if kind != "message" and self.upload_pause:
+            seconds, self.upload_pause = self.upload_pause, 0
+            self._slow_down(form["chat_id"], seconds)
+            raise Refused(400, f"Bad Request: too Many Requests: retry after {seconds}")
         if kind == "message":
             text, entities = self._text(form, "text", "entities", 4096)
             image, content = b"", {"text": text, "entities": entities or None}
