@@ -22,6 +22,11 @@ from referee.ports.channels import Never, Rejected, TryLater, Unknown
 TOKEN_CURE = (
     "In Telegram, send /token to @BotFather and copy the whole token into TELEGRAM_BOT_TOKEN."
 )
+WEBHOOK = (
+    "This bot has a webhook, so Telegram sends its messages to another service. If that is still "
+    "in use, send /newbot to @BotFather and give the referee a bot of its own. If not, open "
+    "https://api.telegram.org/botTOKEN/deleteWebhook with your token in place of TOKEN."
+)
 _BEFORE_SENDING = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.ProxyError)
 _REJECTIONS = {
     "rights to send (photos|documents)|chat_send_(photos|docs|media)_forbidden": (
@@ -83,10 +88,7 @@ def _sorted(error: Exception, cure: Callable[[str], str | None]) -> Exception:
         case InvalidToken():
             return Never(f"Telegram does not accept the bot's token. {TOKEN_CURE}")
         case Conflict() if "webhook" in error.message.lower():
-            return Never(
-                "This bot has a webhook, so Telegram sends its messages to another service. "
-                "Send /newbot to @BotFather and give the referee a bot of its own."
-            )
+            return Never(WEBHOOK)
         case Conflict():
             return Contested("Another program is reading this bot's messages.")
         case BadRequest() | Forbidden():

@@ -6,11 +6,18 @@ from typing import NoReturn
 
 from adapters.telegram.chats import PrivateChat, Room
 from adapters.telegram.client import Client
-from adapters.telegram.errors import TOKEN_CURE
+from adapters.telegram.errors import TOKEN_CURE, WEBHOOK, sorting
 from adapters.telegram.polling import Poller
 from referee.api.posts import SECOND
 from referee.errors import RefereeError
-from referee.ports.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
+from referee.ports.channels import (
+    ChatPlatform,
+    Listener,
+    Never,
+    PrivateChannel,
+    PublicChannel,
+    RemoteFile,
+)
 
 API_URL = "https://api.telegram.org"
 
@@ -46,6 +53,11 @@ class Telegram(ChatPlatform):
         return (await self._client.me(fresh=True)).name
 
     async def advice(self) -> Sequence[str]:
+        """A webhook is found here, as `connect` failing would stop the other platforms too."""
+        with sorting():
+            webhook = await self._client.bot.get_webhook_info()
+        if webhook.url:
+            raise Never(WEBHOOK)
         me = await self._client.me()
         advice = []
         if not me.can_join_groups:

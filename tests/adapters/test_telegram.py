@@ -274,8 +274,9 @@ async def test_one_conflict_is_survived_and_a_lasting_one_is_not(fake, telegram)
     assert ear.events == ["online", "offline"] * 3
 
 
-async def test_a_webhook_ends_listening(fake, telegram):
+async def test_a_webhook_ends_listening_but_not_connecting(fake, telegram):
     fake.webhook = True
+    await telegram.connect()
     with pytest.raises(Never, match="webhook"):
         await telegram.listen(Ear())
 
@@ -468,6 +469,17 @@ async def test_advice_names_the_settings_to_change(fake, telegram):
     groups, privacy = await telegram.advice()
     assert "/setjoingroups" in groups
     assert "/setprivacy" in privacy
+
+
+def test_doctor_finds_a_webhook_and_keeps_its_address_secret(referee, fake):
+    referee.env |= fake.env
+    assert referee.run("doctor").returncode == 0
+    fake.webhook = True
+    done = referee.run("doctor")
+    assert done.returncode == 1
+    assert "problem  Telegram: This bot has a webhook" in done.stdout
+    assert "deleteWebhook" in done.stdout
+    assert "a-secret" not in done.stdout + done.stderr
 
 
 async def test_privacy_mode_deafens_a_bot_that_is_no_admin(fake, telegram, ann, room):

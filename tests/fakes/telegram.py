@@ -369,6 +369,10 @@ class FakeTelegram(FakePlatform):
             case "getme":
                 hears_all = {"can_read_all_group_messages": not self.privacy}
                 return BOT | hears_all | {"can_join_groups": self.joins_groups}
+            case "getwebhookinfo":
+                url = "https://hook.example/a-secret" if self.webhook else ""
+                waiting = self.unacknowledged
+                return {"url": url, "has_custom_certificate": False, "pending_update_count": waiting}
             case "getchat":
                 return self._get_chat(self._chat(form, active=False))
             case "getchatmember" if form.get("user_id") == str(BOT["id"]):
