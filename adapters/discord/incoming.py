@@ -46,6 +46,7 @@ def _read(message: Message, me: str, private: bool, delayed: bool) -> Incoming |
         return None
     # A reply lists the author whom it answers, though its text does not name them.
     named = [user for user in message.get("mentions", ()) if f"<@{user['id']}>" in text]
+    named = [user for user in named if user["id"] == me or not user.get("bot")]
     place = f"{message['channel_id']}/{message['id']}"
     return Incoming(
         chat=author["id"] if private else message["channel_id"],
@@ -53,7 +54,7 @@ def _read(message: Message, me: str, private: bool, delayed: bool) -> Incoming |
         sent=(int(message["id"]) >> _BELOW_TIME) + DISCORD_EPOCH,
         sender=_person(author, message.get("member")),
         text=text,
-        mentions=tuple(_person(user, user.get("member")) for user in named if not user.get("bot")),
+        mentions=tuple(_person(user, user.get("member")) for user in named),
         private=private,
         delayed=delayed,
         # A file's own address is signed, and expires.

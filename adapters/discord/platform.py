@@ -14,7 +14,7 @@ from adapters.discord.conversations import PERMISSIONS, Direct, Room
 from adapters.discord.errors import NO_INTENT, TOKEN_CURE
 from adapters.discord.gateway import Gateway
 from adapters.reconnecting import stay_connected
-from referee.api.posts import SECOND
+from referee.api.posts import SECOND, Person
 from referee.errors import RefereeError
 from referee.ports import channels
 from referee.ports.channels import ChatPlatform, Listener, Never, RemoteFile
@@ -48,6 +48,11 @@ class Discord(ChatPlatform):
         self._api = api
         # Each remembers its conversation's id, as Discord blocks a bot that opens many.
         self._direct = lru_cache(1000)(lambda account: Direct(account, api))
+
+    @property
+    def me(self) -> Person | None:
+        api = self._api
+        return Person(api.account, api.name, api.name) if api.account else None
 
     def public(self, address: str) -> channels.PublicChannel:
         return Room(address, self._api)

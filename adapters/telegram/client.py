@@ -13,6 +13,7 @@ from referee.ports.channels import Listener, TryLater, Unknown
 
 class Client:
     listener: Listener | None = None
+    user: User | None = None
 
     def __init__(self, token: str, url: str) -> None:
         # Both log addresses, which hold the token, and the SDK logs whole messages too.
@@ -22,17 +23,16 @@ class Client:
         self._http = HTTPXRequest(read_timeout=20, write_timeout=20, media_write_timeout=60)
         # The SDK would read a whole file into memory before its size could be checked.
         self._files = httpx.AsyncClient(base_url=f"{url}/file/bot{token}/", timeout=20)
-        self._me: User | None = None
         self.bot = Bot(token, f"{url}/bot", request=self._http, get_updates_request=self._http)
 
     async def me(self, *, fresh: bool = False) -> User:
-        if fresh or not self._me:
+        if fresh or not self.user:
             try:
                 with sorting():
-                    self._me = await self.bot.get_me()
+                    self.user = await self.bot.get_me()
             except Unknown as trouble:
                 raise TryLater(str(trouble)) from None
-        return self._me
+        return self.user
 
     async def stream(self, file_id: str) -> AsyncGenerator[bytes, None]:
         with sorting(lambda reason: "Telegram does not let me read that file."):

@@ -63,9 +63,9 @@ def read(update: dict[str, Any], me: User, *, delayed: bool) -> Incoming | Migra
         chat=f"{chat}:{message.message_thread_id}" if in_topic else chat,
         order=message.message_id,
         sent=int(message.date.timestamp()) * SECOND,
-        sender=_person(sender) if sender else None,
+        sender=person(sender) if sender else None,
         text=text,
-        mentions=tuple(_person(e.user) for e in entities if e.user and e.user.id != me.id),
+        mentions=tuple(person(e.user) for e in entities if e.user and f"<@{e.user.id}>" in text),
         private=private,
         delayed=delayed,
         files=files,
@@ -81,7 +81,7 @@ def _files(message: Message) -> tuple[RemoteFile, ...]:
     return ()
 
 
-def _person(user: User) -> Person:
+def person(user: User) -> Person:
     return Person(str(user.id), user.full_name, user.username or "")
 
 

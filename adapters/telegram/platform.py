@@ -7,8 +7,9 @@ from typing import NoReturn
 from adapters.telegram.chats import PrivateChat, Room
 from adapters.telegram.client import Client
 from adapters.telegram.errors import TOKEN_CURE, WEBHOOK, sorting
+from adapters.telegram.incoming import person
 from adapters.telegram.polling import Poller
-from referee.api.posts import SECOND
+from referee.api.posts import SECOND, Person
 from referee.errors import RefereeError
 from referee.ports.channels import (
     ChatPlatform,
@@ -42,6 +43,10 @@ class Telegram(ChatPlatform):
 
     def __init__(self, client: Client) -> None:
         self._client = client
+
+    @property
+    def me(self) -> Person | None:
+        return person(self._client.user) if self._client.user else None
 
     def public(self, address: str) -> PublicChannel:
         return Room(address, self._client)

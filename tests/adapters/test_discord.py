@@ -8,7 +8,7 @@ import anyio
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
-from attrs import evolve
+from attrs import astuple, evolve
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -80,12 +80,14 @@ async def test_a_server_that_starts_while_discord_is_down_connects_later(fake):
     platform, ear = from_env(fake.env), Ear()
     with pytest.raises(TryLater):
         await platform.connect()
+    assert platform.me is None
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(platform.listen, ear)
         fake.restore()
         await ear.until(lambda: ear.is_online)
         tasks.cancel_scope.cancel()
     await platform.close()
+    assert astuple(platform.me) == (BOT, "referee", "referee")
 
 
 @pytest.mark.parametrize(
@@ -288,6 +290,16 @@ async def test_the_ways_of_addressing_a_bot_and_of_keeping_stars_are_undone(fake
             fake.say(ann, room, text)
         assert await ear.texts(4) == ["!help", "!help", "12 A*B*C", f"!sub <@{bob}>"]
     assert (ear.heard[3].sender.name, ear.heard[3].mentions[0].name) == ("Annie", "Bobby")
+
+
+async def test_the_bot_is_a_mention_in_an_argument_and_not_when_addressed(fake):
+    room, ann = fake.room(), fake.user("ann")
+    other = fake.bot_says(room, "beep")["author"]["id"]
+    async with listening(fake) as (platform, ear):
+        fake.say(ann, room, f"<@{BOT}> !help")
+        fake.say(ann, room, f"<@{BOT}> !new game <@{other}> <@!{BOT}>")
+        assert await ear.texts(2) == ["!help", f"!new game <@{other}> <@{BOT}>"]
+    assert [message.mentions for message in ear.heard] == [(), (platform.me,)]
 
 
 async def test_only_what_a_person_newly_writes_is_heard(fake, caplog):

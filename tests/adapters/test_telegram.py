@@ -185,6 +185,21 @@ async def test_people_are_known_with_or_without_a_username(fake, telegram, room)
     assert (message.order, message.sent) == (said["message_id"], said["date"] * 1000)
 
 
+async def test_the_bot_knows_itself_and_can_be_named_in_an_argument(fake, telegram, ann, room):
+    assert telegram.me is None
+    await telegram.connect()
+    assert astuple(telegram.me) == (str(BOT["id"]), "Referee", "referee_bot")
+    picked = {"type": "text_mention", "length": 7, "user": BOT}
+    fake.say(ann, room, "@referee_bot /new game @referee_bot")
+    fake.say(ann, room, "/new game Referee", entities=[picked | {"offset": 10}])
+    fake.say(ann, room, "Referee /help", entities=[picked | {"offset": 0}])
+    assert [(message.text, message.mentions) for message in await queued(telegram)] == [
+        ("!new game @referee_bot", ()),
+        (f"!new game <@{BOT['id']}>", (telegram.me,)),
+        ("!help", ()),
+    ]
+
+
 async def test_only_a_persons_own_new_words_are_passed_on(fake, telegram, ann, room):
     origin = {"type": "hidden_user", "date": 1, "sender_user_name": "Bob"}
     fake.edit(fake.say(ann, room, "1"), "2")
