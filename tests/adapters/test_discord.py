@@ -302,6 +302,18 @@ async def test_the_bot_is_a_mention_in_an_argument_and_not_when_addressed(fake):
     assert [message.mentions for message in ear.heard] == [(), (platform.me,)]
 
 
+async def test_someone_who_has_left_is_still_mentioned_in_the_text(fake):
+    room, host, bob, cat = fake.room(), *map(fake.user, ("host", "bob", "cat"))
+    fake.leave(bob)
+    async with listening(fake) as (platform, ear):
+        fake.say(host, room, f"!sub <@!{bob}> <@{cat}>")
+        assert await ear.texts(1) == [f"!sub <@{bob}> <@{cat}>"]
+        assert await platform.public(room).history(0) == ear.heard
+        with pytest.raises(Never, match="join a server"):
+            await platform.private(bob).check()
+    assert [person.account for person in ear.heard[0].mentions] == [cat]
+
+
 async def test_only_what_a_person_newly_writes_is_heard(fake, caplog):
     room, ann, bob = fake.room(), fake.user("ann"), fake.user("bob")
     async with listening(fake) as (_, ear):

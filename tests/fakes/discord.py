@@ -91,6 +91,7 @@ class FakeDiscord(FakePlatform):
         self.channels = {}
         self._users = {BOT: {"id": BOT, "username": "referee", "bot": True}}
         self._nicks = {}
+        self._gone = set()
         self._sessions = {}
         self._files = {}
         self._last_id = 0
@@ -175,6 +176,10 @@ class FakeDiscord(FakePlatform):
         """A room is hidden from the bot. An account closes its direct messages."""
         self.channels[chat].denied = VIEW if blocked else 0
 
+    def leave(self, account):
+        """They leave the server. A mention of them stays in the text, but is not listed."""
+        self._gone.add(account)
+
     def forget_sessions(self):
         with self.changed:
             self._sessions.clear()
@@ -200,6 +205,7 @@ class FakeDiscord(FakePlatform):
 
     def _add(self, channel, account, text, deliver=True, **fields):
         named = dict.fromkeys(re.findall(r"<@!?(\d+)>", text))
+        named = [who for who in named if who not in self._gone]
         message = {
             "id": self._new_id(),
             "channel_id": channel.id,
@@ -422,6 +428,8 @@ class FakeDiscord(FakePlatform):
             raise Refused(*self.refusal)
         if channel.type == DM and channel.denied:
             raise Refused(403, 50007)
+        if channel.chat in self._gone:
+            raise Refused(403, 50278)
         if channel.locked:
             raise Refused(403, 160005)
         needed = (IN_THREADS if channel.parent else SEND) | (ATTACH if files else 0)
