@@ -2,9 +2,11 @@
 
 import asyncio
 import io
+import itertools
 import logging
 import traceback
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from types import SimpleNamespace
 
 import anyio
 import pytest
@@ -16,7 +18,7 @@ from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
 from referee.ports.channels import Attachment, Letter, Never, Rejected, TryLater, Unknown
 from tests.fakes.platform import Fault, Seen
-from tests.fakes.telegram import BOT, FakeTelegram, covered
+from tests.fakes.telegram import BOT, FakeTelegram, Refused, covered
 
 pytestmark = [
     pytest.mark.anyio,
@@ -455,6 +457,23 @@ async def test_a_refused_connection_certainly_sent_nothing(fake, telegram, room)
     await telegram.connect()
     with fake.refusing(), pytest.raises(TryLater, match="cannot be reached"):
         await telegram.public(room).send([letter("Hello")])
+
+
+@pytest.mark.parametrize(
+    ("rate", "violations"),
+    [
+        (30, []),
+        (31, ["more than 300 in 10 s in all chats"]),
+        (40, ["more than 30 in 1 s in all chats"]),
+    ],
+)
+def test_the_stand_in_holds_a_bot_to_thirty_posts_a_second(monkeypatch, rate, violations):
+    fake, ticks = FakeTelegram(), itertools.count(1, 1 / rate)
+    monkeypatch.setattr("tests.fakes.telegram.time", SimpleNamespace(monotonic=ticks.__next__))
+    with suppress(Refused):
+        for _ in range(400):
+            fake._pace(fake.room())
+    assert fake.violations == violations
 
 
 # Setting up

@@ -557,7 +557,8 @@ class FakeTelegram(FakePlatform):
         if now < self._barred_until[chat] - JITTER:
             self.violations.append(f"retry_after ignored in {chat}")
             raise self._slow_down(chat, self._barred_until[chat] - now)
-        limits = [(chat, 1, 1), ("all chats", 30, 1)]
+        # The allowance for jitter would let 37 a second go on for ever, but for the longer span.
+        limits = [(chat, 1, 1), ("all chats", 30, 1), ("all chats", 300, 10)]
         if self.chats[chat].kind != "private":
             limits.append((chat, 20, 60))
         for scope, most, seconds in limits if self.paced else ():
