@@ -13,6 +13,11 @@ x-referee: &referee
     DISCORD_BOT_TOKEN: ${DISCORD_BOT_TOKEN:-}
     REFEREE_HOSTS: ${REFEREE_HOSTS:-}
     REFEREE_DB: ${REFEREE_DB:-/data/matches.db}
+    # To reach it from outside the container, write 0.0.0.0:9464 and publish that port.
+    REFEREE_METRICS: ${REFEREE_METRICS:-}
+    REFEREE_SLACK_API_URL: ${REFEREE_SLACK_API_URL:-}
+    REFEREE_TELEGRAM_API_URL: ${REFEREE_TELEGRAM_API_URL:-}
+    REFEREE_DISCORD_API_URL: ${REFEREE_DISCORD_API_URL:-}
     PGPASSWORD: ${POSTGRES_PASSWORD:-}
   volumes:
     - data:/data
