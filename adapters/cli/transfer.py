@@ -74,5 +74,5 @@ async def _release(store: Store, match_id: str, *, codes: bool) -> Match:
 def _make_output_private() -> None:
     """If the shell sent standard output to a file, only its owner may read that file."""
     with suppress(OSError, AttributeError):
-        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+        if sys.platform != "win32" and stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
             os.fchmod(sys.stdout.fileno(), 0o600)
