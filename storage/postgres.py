@@ -80,6 +80,7 @@ class Postgres(Database):
             connection = psycopg.connect(
                 self._url,
                 autocommit=True,
+                client_encoding="UTF8",  # or a database in SQL_ASCII returns its text as bytes
                 application_name=f"referee {self.me}",
                 connect_timeout=LEASE,
                 tcp_user_timeout=2000 * LEASE,
@@ -106,11 +107,21 @@ class Postgres(Database):
             if migrations.is_due(self, version):
                 migrations.begin_upgrade(self, db, (owner for (owner,) in owners))
         else:
+            self._check_encoding()
             db.execute("CREATE SCHEMA IF NOT EXISTS referee")
             db.execute("CREATE TABLE leases (owner TEXT PRIMARY KEY, ends TIMESTAMPTZ NOT NULL)")
             db.execute("CREATE TABLE version AS SELECT 0 AS number")
         migrations.migrate(self, db, version)
         db.execute("UPDATE version SET number = ?", (migrations.VERSION,))
+
+    def _check_encoding(self) -> None:
+        """SQL_ASCII keeps any bytes. Another encoding would fail in mid-match, on a name."""
+        encoding = self._connection.info.parameter_status("server_encoding")
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise StoreError(
+                f"Cannot use {self.name}: its encoding, {encoding}, cannot hold every name. "
+                "Make one with: createdb --encoding UTF8 --locale C --template template0 NAME"
+            )
 
     def _version(self, db: Connection) -> int:
         """0 for a database that is still empty."""

@@ -54,9 +54,9 @@ def running_cluster():
             run("pg_ctl", "stop", "-m", "immediate")
 
 
-def new_database(cluster):
+def new_database(cluster, encoding="UTF8"):
     """The URL of a new, empty database."""
     name = f"test_{secrets.token_hex(4)}"
     with psycopg.connect(f"{cluster}/postgres", autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
     return f"{cluster}/{name}"

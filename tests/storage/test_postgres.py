@@ -5,9 +5,11 @@ import sys
 import psycopg
 import pytest
 
+from referee.format import snapshot
 from referee.ports.store import Beat, Deposed, StoreError
 from storage import open_store
 from tests.bench import Bench, sign
+from tests.postgres import new_database
 
 FREEZES_IN_A_TRANSACTION = """
 import os, signal, sys
@@ -65,3 +67,19 @@ def test_a_newer_database_and_a_wrong_url_get_a_plain_message(postgres, heir):
         with pytest.raises(StoreError, match=message) as error:
             open_store(url)
         assert "hunter2" not in str(error.value)
+
+
+@pytest.mark.parametrize(("database", "client"), [("SQL_ASCII", None), ("UTF8", "LATIN1")])
+def test_any_name_is_kept_whatever_encoding_is_the_default(cluster, referee, database, client):
+    referee.env["REFEREE_DB"] = new_database(cluster, database)
+    referee.env |= {"PGCLIENTENCODING": client} if client else {}
+    referee.records("play mystery-sign --id m --players Zoë,李😀")
+    assert referee.run("resume m").returncode == 0
+    assert "李😀" in referee.run("list").stdout
+    with open_store(referee.env["REFEREE_DB"]) as store:
+        assert snapshot.check(store.matches.read("m")).names == ("Zoë", "李😀")
+
+
+def test_a_database_that_cannot_hold_every_name_is_refused_before_its_first_match(cluster):
+    with pytest.raises(StoreError, match=r"LATIN1.*createdb"):
+        open_store(new_database(cluster, "LATIN1"))
