@@ -169,7 +169,9 @@ def record(size=1):
         (ATTACH | HISTORY, letter(Picture("", "a board"), image=b"x"), "needs Attach Files in"),
     ],
 )
-async def test_one_post_is_rejected_and_the_room_takes_the_next(fake, in_thread, denied, post, cure):
+async def test_one_post_is_rejected_and_the_room_takes_the_next(
+    fake, in_thread, denied, post, cure
+):
     parent = fake.room()
     room = fake.room(thread_of=parent) if in_thread else parent
     fake.channels[parent].denied, fake.blocked_words = denied, ["scunthorpe"]

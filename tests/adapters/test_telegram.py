@@ -382,7 +382,9 @@ async def test_the_declared_lengths_are_accepted(fake, telegram, ann, room):
 @pytest.mark.parametrize(
     ("barred", "post"), [(("documents",), RECORD), (("photos", "documents"), PICTURE)]
 )
-async def test_a_room_that_bars_files_rejects_one_and_takes_text(fake, telegram, room, barred, post):
+async def test_a_room_that_bars_files_rejects_one_and_takes_text(
+    fake, telegram, room, barred, post
+):
     fake.chats[room].barred = barred
     with pytest.raises(Rejected, match=r"photos or files.*admin"):
         await telegram.public(room).send([post])

@@ -372,7 +372,11 @@ class FakeTelegram(FakePlatform):
             case "getwebhookinfo":
                 url = "https://hook.example/a-secret" if self.webhook else ""
                 waiting = self.unacknowledged
-                return {"url": url, "has_custom_certificate": False, "pending_update_count": waiting}
+                return {
+                    "url": url,
+                    "has_custom_certificate": False,
+                    "pending_update_count": waiting,
+                }
             case "getchat":
                 return self._get_chat(self._chat(form, active=False))
             case "getchatmember" if form.get("user_id") == str(BOT["id"]):
