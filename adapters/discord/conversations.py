@@ -11,9 +11,9 @@ from discord.http import handle_message_parameters
 
 from adapters.discord import errors, incoming, marks, outgoing
 from adapters.discord.api import Api
-from referee.api.posts import Millis
+from referee.api.posts import SECOND, Millis, duration
 from referee.ports import channels
-from referee.ports.channels import Channel, Incoming, Letter, Limits, Never
+from referee.ports.channels import Channel, Incoming, Letter, Limits, Never, Rejected
 
 PAGE = 100
 LOOK_BACK = 1000
@@ -100,9 +100,43 @@ class Conversation(Channel):
 class Room(Conversation, channels.PublicChannel):
     """A thread has an id of its own, and so is a room of its own."""
 
+    _about: incoming.Message | None = None
+
+    async def send(self, letters: Sequence[Letter]) -> int:
+        try:
+            return await super().send(letters)
+        except errors.Unpermitted:
+            has_file = letters[-1].image or letters[-1].attachment
+            if has_file and set(await self._missing()) <= {"attach_files", "read_message_history"}:
+                raise Rejected(errors.lacks(NEEDED["attach_files"])) from None
+            raise
+
     async def check(self) -> None:
+        if missing := await self._missing():
+            raise Never(errors.lacks(", ".join(NEEDED[permission] for permission in missing)))
+
+    async def check_hearing(self) -> None:
+        """The bot hears every channel that it can view."""
+        await self._describe()
+
+    async def warnings(self) -> Sequence[str]:
+        about = self._about or await self._describe()
+        if not (wait := about.get("rate_limit_per_user")):
+            return ()
+        return [
+            f"Slowmode is on, so a player must wait {duration(wait * SECOND)} between messages "
+            "while the clock runs. Turn it off under Edit Channel (or Edit Thread), or allow the "
+            "players Bypass Slowmode."
+        ]
+
+    async def _describe(self) -> incoming.Message:
         async with self._api.call() as http:
-            about: incoming.Message = await http.get_channel(self.address)
+            self._about = await http.get_channel(self.address)
+        return self._about
+
+    async def _missing(self) -> list[str]:
+        about = await self._describe()
+        async with self._api.call():
             server = await self._api.client.fetch_guild(int(about["guild_id"]), with_counts=False)
             me = await server.fetch_member(int(self._api.account))
             channel = await server.fetch_channel(int(self.address))
@@ -113,13 +147,7 @@ class Room(Conversation, channels.PublicChannel):
                 channel, spare = await server.fetch_channel(channel.parent_id), "send_messages"
         # The SDK's answer for a text channel hides Attach Files wherever Send Messages is denied.
         granted = GuildChannel.permissions_for(cast(GuildChannel, channel), me)
-        if missing := [NEEDED[p] for p in NEEDED if p != spare and not getattr(granted, p)]:
-            raise Never(errors.lacks(", ".join(missing)))
-
-    async def check_hearing(self) -> None:
-        """The bot hears every channel that it can view."""
-        async with self._api.call() as http:
-            await http.get_channel(self.address)
+        return [p for p in NEEDED if p != spare and not getattr(granted, p)]
 
 
 class Direct(Conversation, channels.PrivateChannel):

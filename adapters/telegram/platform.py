@@ -6,11 +6,19 @@ from typing import NoReturn
 
 from adapters.telegram.chats import PrivateChat, Room
 from adapters.telegram.client import Client
-from adapters.telegram.errors import TOKEN_CURE
+from adapters.telegram.errors import TOKEN_CURE, WEBHOOK, sorting
+from adapters.telegram.incoming import person
 from adapters.telegram.polling import Poller
-from referee.api.posts import SECOND
+from referee.api.posts import SECOND, Person
 from referee.errors import RefereeError
-from referee.ports.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
+from referee.ports.channels import (
+    ChatPlatform,
+    Listener,
+    Never,
+    PrivateChannel,
+    PublicChannel,
+    RemoteFile,
+)
 
 API_URL = "https://api.telegram.org"
 
@@ -36,6 +44,10 @@ class Telegram(ChatPlatform):
     def __init__(self, client: Client) -> None:
         self._client = client
 
+    @property
+    def me(self) -> Person | None:
+        return person(self._client.user) if self._client.user else None
+
     def public(self, address: str) -> PublicChannel:
         return Room(address, self._client)
 
@@ -46,6 +58,11 @@ class Telegram(ChatPlatform):
         return (await self._client.me(fresh=True)).name
 
     async def advice(self) -> Sequence[str]:
+        """A webhook is found here, as `connect` failing would stop the other platforms too."""
+        with sorting():
+            webhook = await self._client.bot.get_webhook_info()
+        if webhook.url:
+            raise Never(WEBHOOK)
         me = await self._client.me()
         advice = []
         if not me.can_join_groups:

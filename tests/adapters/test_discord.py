@@ -8,7 +8,7 @@ import anyio
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
-from attrs import evolve
+from attrs import astuple, evolve
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -17,7 +17,7 @@ from adapters.discord import from_env, gateway, marks, outgoing
 from adapters.discord.conversations import Conversation
 from referee.api.posts import Block, Bold, Code, Person, Picture, plain
 from referee.errors import RefereeError
-from referee.ports.channels import Attachment, Never, TryLater, Unknown
+from referee.ports.channels import Attachment, Never, Rejected, TryLater, Unknown
 from tests.adapters.test_contract import Ear, connected, letter, listening
 from tests.fakes.discord import ATTACH, BOT, HISTORY, IN_THREADS, ROLE, SEND, FakeDiscord
 from tests.fakes.platform import Fault
@@ -80,12 +80,14 @@ async def test_a_server_that_starts_while_discord_is_down_connects_later(fake):
     platform, ear = from_env(fake.env), Ear()
     with pytest.raises(TryLater):
         await platform.connect()
+    assert platform.me is None
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(platform.listen, ear)
         fake.restore()
         await ear.until(lambda: ear.is_online)
         tasks.cancel_scope.cancel()
     await platform.close()
+    assert astuple(platform.me) == (BOT, "referee", "referee")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +115,21 @@ async def test_a_locked_thread_fails_its_check(fake):
             await platform.public(thread).check()
 
 
+@pytest.mark.parametrize("in_thread", [False, True])
+async def test_slowmode_is_a_warning_that_costs_no_call_after_a_check(fake, in_thread):
+    fake.channels[other := fake.room()].slowmode = 5
+    room = fake.room(thread_of=other if in_thread else None)
+    async with connected(fake) as platform:
+        channel = platform.public(room)
+        assert not await channel.warnings()
+        fake.channels[room].slowmode = 120
+        await channel.check()
+        fake.calls.clear()
+        (warning,) = await channel.warnings()
+    assert re.search("wait 2 min .* Turn it off", warning)
+    assert fake.calls == []
+
+
 # Posting
 
 
@@ -135,13 +152,64 @@ async def test_a_refusal_comes_with_its_cure_and_quotes_nothing(fake, refusal, t
         with pytest.raises(trouble, match=cure) as error:
             await channel.send([letter("a secret")])
     assert "secret" not in str(error.value)
+    assert not isinstance(error.value, Rejected)
 
 
-async def test_a_file_that_is_too_large_is_given_up(fake):
-    document = Attachment("record.html", bytes(10 * 2**20 + 1))
+def record(size=1):
+    return evolve(letter("the record"), attachment=Attachment("record.html", bytes(size)))
+
+
+@pytest.mark.parametrize("in_thread", [False, True])
+@pytest.mark.parametrize(
+    ("denied", "post", "cure"),
+    [
+        (0, record(10 * 2**20 + 1), "under 10 MiB"),
+        (0, letter("Scunthorpe"), "AutoMod.*Exempt"),
+        (ATTACH, record(), "needs Attach Files in"),
+        (ATTACH | HISTORY, letter(Picture("", "a board"), image=b"x"), "needs Attach Files in"),
+    ],
+)
+async def test_one_post_is_rejected_and_the_room_takes_the_next(
+    fake, in_thread, denied, post, cure
+):
+    parent = fake.room()
+    room = fake.room(thread_of=parent) if in_thread else parent
+    fake.channels[parent].denied, fake.blocked_words = denied, ["scunthorpe"]
     async with connected(fake) as platform:
-        with pytest.raises(Never, match="as large"):
-            await platform.public(fake.room()).send([evolve(letter(), attachment=document)])
+        with pytest.raises(Rejected, match=cure):
+            await platform.public(room).send([post])
+        await platform.public(room).send([letter("in words", key=post.key)])
+    assert fake.transcript(room) == "in words"
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cure"),
+    [
+        ((413, 0), "10 MiB"),
+        ((400, 50045), "10 MiB"),
+        ((400, 20009), "explicit"),
+        ((400, 50035), "reword"),
+        ((400, 240000), "link"),
+        ((403, 400001), "limited uploads"),
+    ],
+)
+async def test_the_other_refusals_of_one_post_are_rejections(fake, refusal, cure):
+    fake.refusal = refusal
+    async with connected(fake) as platform:
+        with pytest.raises(Rejected, match=cure):
+            await platform.public(fake.room()).send([record()])
+
+
+@pytest.mark.parametrize("post", [letter("words"), record()])
+@pytest.mark.parametrize(
+    ("in_thread", "denied"), [(False, SEND), (False, SEND | ATTACH), (True, IN_THREADS)]
+)
+async def test_a_room_that_takes_nothing_does_not_blame_the_post(fake, post, in_thread, denied):
+    fake.channels[room := fake.room()].denied = denied
+    async with connected(fake) as platform:
+        with pytest.raises(Never, match="needs Send Messages") as error:
+            await platform.public(fake.room(thread_of=room) if in_thread else room).send([post])
+    assert not isinstance(error.value, Rejected)
 
 
 async def test_the_sdk_does_not_retry_the_faults_that_it_would_by_default(fake):
@@ -224,6 +292,28 @@ async def test_the_ways_of_addressing_a_bot_and_of_keeping_stars_are_undone(fake
             fake.say(ann, room, text)
         assert await ear.texts(4) == ["!help", "!help", "12 A*B*C", f"!sub <@{bob}>"]
     assert (ear.heard[3].sender.name, ear.heard[3].mentions[0].name) == ("Annie", "Bobby")
+
+
+async def test_the_bot_is_a_mention_in_an_argument_and_not_when_addressed(fake):
+    room, ann = fake.room(), fake.user("ann")
+    other = fake.bot_says(room, "beep")["author"]["id"]
+    async with listening(fake) as (platform, ear):
+        fake.say(ann, room, f"<@{BOT}> !help")
+        fake.say(ann, room, f"<@{BOT}> !new game <@{other}> <@!{BOT}>")
+        assert await ear.texts(2) == ["!help", f"!new game <@{other}> <@{BOT}>"]
+    assert [message.mentions for message in ear.heard] == [(), (platform.me,)]
+
+
+async def test_someone_who_has_left_is_still_mentioned_in_the_text(fake):
+    room, host, bob, cat = fake.room(), *map(fake.user, ("host", "bob", "cat"))
+    fake.leave(bob)
+    async with listening(fake) as (platform, ear):
+        fake.say(host, room, f"!sub <@!{bob}> <@{cat}>")
+        assert await ear.texts(1) == [f"!sub <@{bob}> <@{cat}>"]
+        assert await platform.public(room).history(0) == ear.heard
+        with pytest.raises(Never, match="join a server"):
+            await platform.private(bob).check()
+    assert [person.account for person in ear.heard[0].mentions] == [cat]
 
 
 async def test_only_what_a_person_newly_writes_is_heard(fake, caplog):

@@ -2,21 +2,23 @@
 
 import asyncio
 import io
+import itertools
 import logging
 import traceback
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from types import SimpleNamespace
 
 import anyio
 import pytest
-from attrs import astuple
+from attrs import astuple, evolve
 from PIL import Image
 
 from adapters.telegram import from_env, polling
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.ports.channels import Letter, Never, TryLater, Unknown
+from referee.ports.channels import Attachment, Letter, Never, Rejected, TryLater, Unknown
 from tests.fakes.platform import Fault, Seen
-from tests.fakes.telegram import BOT, FakeTelegram, covered
+from tests.fakes.telegram import BOT, FakeTelegram, Refused, covered
 
 pytestmark = [
     pytest.mark.anyio,
@@ -114,6 +116,10 @@ def png(width, height):
     return file.getvalue()
 
 
+PICTURE = letter("A board", image=png(9, 9))
+RECORD = evolve(letter("The record"), attachment=Attachment("record.html", b"x"))
+
+
 def styles(message):
     return [(e["type"], covered(message["text"], e)) for e in message.get("entities", ())]
 
@@ -179,6 +185,21 @@ async def test_people_are_known_with_or_without_a_username(fake, telegram, room)
     assert [astuple(person) for person in message.mentions] == [(zoe, "Zoë 😀", "")]
     assert astuple(message.sender) == (bob, "Bob", "bobby")
     assert (message.order, message.sent) == (said["message_id"], said["date"] * 1000)
+
+
+async def test_the_bot_knows_itself_and_can_be_named_in_an_argument(fake, telegram, ann, room):
+    assert telegram.me is None
+    await telegram.connect()
+    assert astuple(telegram.me) == (str(BOT["id"]), "Referee", "referee_bot")
+    picked = {"type": "text_mention", "length": 7, "user": BOT}
+    fake.say(ann, room, "@referee_bot /new game @referee_bot")
+    fake.say(ann, room, "/new game Referee", entities=[picked | {"offset": 10}])
+    fake.say(ann, room, "Referee /help", entities=[picked | {"offset": 0}])
+    assert [(message.text, message.mentions) for message in await queued(telegram)] == [
+        ("!new game @referee_bot", ()),
+        (f"!new game <@{BOT['id']}>", (telegram.me,)),
+        ("!help", ()),
+    ]
 
 
 async def test_only_a_persons_own_new_words_are_passed_on(fake, telegram, ann, room):
@@ -270,8 +291,9 @@ async def test_one_conflict_is_survived_and_a_lasting_one_is_not(fake, telegram)
     assert ear.events == ["online", "offline"] * 3
 
 
-async def test_a_webhook_ends_listening(fake, telegram):
+async def test_a_webhook_ends_listening_but_not_connecting(fake, telegram):
     fake.webhook = True
+    await telegram.connect()
     with pytest.raises(Never, match="webhook"):
         await telegram.listen(Ear())
 
@@ -351,9 +373,61 @@ async def test_the_declared_lengths_are_accepted(fake, telegram, ann, room):
     public, private = telegram.public(room), telegram.private(ann)
     await public.send([letter("x" * public.limits.longest)])
     await private.send([letter("x" * private.limits.caption, image=png(9, 9))])
-    with pytest.raises(Never):
-        await public.send([letter("x" * (public.limits.longest + 1))])
-    assert fake.violations.pop() == "message is too long"
+    for channel in (public, private):
+        with pytest.raises(Rejected, match="Shorten"):
+            await channel.send([letter("x" * (channel.limits.longest + 1))])
+        assert fake.violations.pop() == "message is too long"
+
+
+@pytest.mark.parametrize(
+    ("barred", "post"), [(("documents",), RECORD), (("photos", "documents"), PICTURE)]
+)
+async def test_a_room_that_bars_files_rejects_one_and_takes_text(
+    fake, telegram, room, barred, post
+):
+    fake.chats[room].barred = barred
+    with pytest.raises(Rejected, match=r"photos or files.*admin"):
+        await telegram.public(room).send([post])
+    await telegram.public(room).send([letter("In words")])
+    assert fake.seen[room] == [Seen("In words")]
+
+
+async def test_a_picture_goes_as_a_file_where_photos_are_barred(fake, telegram, room):
+    fake.chats[room].barred = ("photos",)
+    await telegram.public(room).send([PICTURE])
+    assert "document" in fake.sent[0]
+
+
+async def test_a_file_that_is_too_large_is_rejected(fake, telegram, ann):
+    huge = Attachment("record.html", bytes(50 * 2**20 + 1))
+    with pytest.raises(Rejected, match="under 50 MB"):
+        await telegram.private(ann).send([evolve(RECORD, attachment=huge)])
+
+
+@pytest.mark.parametrize(
+    ("reason", "trouble"),
+    [
+        ("CHAT_SEND_DOCS_FORBIDDEN", Rejected),
+        ("ENTITIES_TOO_LONG", Rejected),
+        ("file must be non-empty", Rejected),
+        ("user not found", Rejected),
+        ("CHAT_WRITE_FORBIDDEN", Never),
+        ("SOMETHING_NEW", Never),
+    ],
+)
+async def test_only_a_refusal_of_the_post_is_a_rejection(fake, telegram, room, reason, trouble):
+    fake.refusal = 400, f"Bad Request: {reason}"
+    with pytest.raises(Never) as caught:
+        await telegram.public(room).send([RECORD])
+    assert caught.type is trouble
+
+
+@pytest.mark.parametrize("post", [PICTURE, RECORD])
+async def test_an_uploads_flood_limit_is_a_pause(fake, telegram, room, post):
+    fake.upload_pause = 8
+    with pytest.raises(TryLater) as caught:
+        await telegram.public(room).send([post])
+    assert caught.value.after == 8000
 
 
 @pytest.mark.parametrize(
@@ -387,6 +461,23 @@ async def test_a_refused_connection_certainly_sent_nothing(fake, telegram, room)
         await telegram.public(room).send([letter("Hello")])
 
 
+@pytest.mark.parametrize(
+    ("rate", "violations"),
+    [
+        (30, []),
+        (31, ["more than 300 in 10 s in all chats"]),
+        (40, ["more than 30 in 1 s in all chats"]),
+    ],
+)
+def test_the_stand_in_holds_a_bot_to_thirty_posts_a_second(monkeypatch, rate, violations):
+    fake, ticks = FakeTelegram(), itertools.count(1, 1 / rate)
+    monkeypatch.setattr("tests.fakes.telegram.time", SimpleNamespace(monotonic=ticks.__next__))
+    with suppress(Refused):
+        for _ in range(400):
+            fake._pace(fake.room())
+    assert fake.violations == violations
+
+
 # Setting up
 
 
@@ -414,6 +505,17 @@ async def test_advice_names_the_settings_to_change(fake, telegram):
     groups, privacy = await telegram.advice()
     assert "/setjoingroups" in groups
     assert "/setprivacy" in privacy
+
+
+def test_doctor_finds_a_webhook_and_keeps_its_address_secret(referee, fake):
+    referee.env |= fake.env
+    assert referee.run("doctor").returncode == 0
+    fake.webhook = True
+    done = referee.run("doctor")
+    assert done.returncode == 1
+    assert "problem  Telegram: This bot has a webhook" in done.stdout
+    assert "deleteWebhook" in done.stdout
+    assert "a-secret" not in done.stdout + done.stderr
 
 
 async def test_privacy_mode_deafens_a_bot_that_is_no_admin(fake, telegram, ann, room):
@@ -448,8 +550,10 @@ async def test_a_check_foresees_what_a_post_finds(fake, telegram, ann, kind, set
     setattr(fake.chats[channel.address], setting, value)
     with pytest.raises(Never, match=cure):
         await channel.check()
-    with pytest.raises(Never, match=cure):
-        await channel.send([letter("Hello")])
+    for post in (letter("Hello"), PICTURE, RECORD):
+        with pytest.raises(Never, match=cure) as caught:
+            await channel.send([post])
+        assert caught.type is Never
     assert fake.sent == []
 
 

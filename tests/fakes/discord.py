@@ -52,6 +52,8 @@ class Channel:
     denied: int = 0
     """The permissions that it takes away from the bot."""
     locked: bool = False
+    slowmode: int = 0
+    """In seconds. A thread has its own, and bots are exempt."""
     messages: list = field(factory=list)
     window_ends: float = 0
     window_used: int = 0
@@ -80,6 +82,8 @@ class FakeDiscord(FakePlatform):
         self.fault_status = 503
         self.refusal = None
         """The status and code with which to refuse every post."""
+        self.blocked_words = []
+        """AutoMod's keywords, which apply in the server and not in direct messages."""
         self.calls = []
         self.greetings = []
         """`identify` or `resume`, for each connection to the gateway."""
@@ -87,6 +91,7 @@ class FakeDiscord(FakePlatform):
         self.channels = {}
         self._users = {BOT: {"id": BOT, "username": "referee", "bot": True}}
         self._nicks = {}
+        self._gone = set()
         self._sessions = {}
         self._files = {}
         self._last_id = 0
@@ -171,6 +176,10 @@ class FakeDiscord(FakePlatform):
         """A room is hidden from the bot. An account closes its direct messages."""
         self.channels[chat].denied = VIEW if blocked else 0
 
+    def leave(self, account):
+        """They leave the server. A mention of them stays in the text, but is not listed."""
+        self._gone.add(account)
+
     def forget_sessions(self):
         with self.changed:
             self._sessions.clear()
@@ -196,6 +205,7 @@ class FakeDiscord(FakePlatform):
 
     def _add(self, channel, account, text, deliver=True, **fields):
         named = dict.fromkeys(re.findall(r"<@!?(\d+)>", text))
+        named = [who for who in named if who not in self._gone]
         message = {
             "id": self._new_id(),
             "channel_id": channel.id,
@@ -396,6 +406,7 @@ class FakeDiscord(FakePlatform):
         if channel.type == DM:
             return about | {"recipients": [self._user(channel.chat)]}
         about |= {"guild_id": GUILD, "name": "room", "parent_id": channel.parent}
+        about["rate_limit_per_user"] = channel.slowmode
         if channel.type == TEXT:
             overwrite = {"id": ROLE, "type": 0, "allow": "0", "deny": str(channel.denied)}
             return about | {"position": 0, "permission_overwrites": [overwrite]}
@@ -417,6 +428,8 @@ class FakeDiscord(FakePlatform):
             raise Refused(*self.refusal)
         if channel.type == DM and channel.denied:
             raise Refused(403, 50007)
+        if channel.chat in self._gone:
+            raise Refused(403, 50278)
         if channel.locked:
             raise Refused(403, 160005)
         needed = (IN_THREADS if channel.parent else SEND) | (ATTACH if files else 0)
@@ -427,6 +440,8 @@ class FakeDiscord(FakePlatform):
             raise Refused(400, 50006)
         if any(len(data) > 10 * 2**20 for _, data in files):
             raise Refused(413, 40005)
+        if channel.type != DM and any(word in content.lower() for word in self.blocked_words):
+            raise Refused(400, 200000)
         self._require(len(content) <= 2000, f"{len(content)} characters")
         self._require(len(body.get("nonce", "")) <= 25, "a long nonce")
         self._require(body.get("flags") == 1 << 2, "embeds are not suppressed")

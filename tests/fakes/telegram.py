@@ -69,6 +69,8 @@ class Chat:
     kicked: bool = False
     read_only: bool = False
     """Only admins may write."""
+    barred: tuple = ()
+    """What only admins may send: `photos`, `documents` or both."""
     bot_spoke_last: bool = False
     successor: int = 0
     topics: dict = Factory(dict)
@@ -119,6 +121,10 @@ class FakeTelegram(FakePlatform):
         self.webhook = False
         self.paced = True
         """Whether the rate limits are enforced."""
+        self.upload_pause = 0
+        """The seconds of flood limit that the next upload runs into."""
+        self.refusal = None
+        """The status and description with which to refuse every post."""
         self.sent = []
         """The bot's messages, as the API returned them."""
         self.chats = {}
@@ -363,6 +369,14 @@ class FakeTelegram(FakePlatform):
             case "getme":
                 hears_all = {"can_read_all_group_messages": not self.privacy}
                 return BOT | hears_all | {"can_join_groups": self.joins_groups}
+            case "getwebhookinfo":
+                url = "https://hook.example/a-secret" if self.webhook else ""
+                waiting = self.unacknowledged
+                return {
+                    "url": url,
+                    "has_custom_certificate": False,
+                    "pending_update_count": waiting,
+                }
             case "getchat":
                 return self._get_chat(self._chat(form, active=False))
             case "getchatmember" if form.get("user_id") == str(BOT["id"]):
@@ -420,6 +434,7 @@ class FakeTelegram(FakePlatform):
         full["accepted_gift_types"] = dict.fromkeys(GIFTS.split(), False)
         if chat.kind in ("group", "supergroup"):
             full["permissions"] = rights(MEMBER_RIGHTS, not chat.read_only)
+            full["permissions"] |= {f"can_send_{kind}": False for kind in chat.barred}
         return full
 
     def _get_member(self, chat):
@@ -433,7 +448,7 @@ class FakeTelegram(FakePlatform):
             member["can_post_messages"] = not chat.blocked
         return {"user": BOT} | member
 
-    def _writable(self, form):
+    def _writable(self, form, what="text messages"):
         """The address that the call is for, if the bot may write there."""
         chat = self._chat(form)
         if not chat.started:
@@ -442,8 +457,8 @@ class FakeTelegram(FakePlatform):
             raise Refused(403, "Forbidden: bot was blocked by the user")
         if chat.blocked and chat.kind == "channel":
             raise Refused(400, "Bad Request: need administrator rights in the channel chat")
-        if chat.blocked or (chat.read_only and not chat.admin):
-            raise Refused(400, "Bad Request: not enough rights to send text messages to the chat")
+        if chat.blocked or ((chat.read_only or what in chat.barred) and not chat.admin):
+            raise Refused(400, f"Bad Request: not enough rights to send {what} to the chat")
         if not (thread := int(form.get("message_thread_id", 0))):
             return form["chat_id"]
         if thread not in chat.topics:
@@ -460,7 +475,13 @@ class FakeTelegram(FakePlatform):
             raise Refused(503, "Service Unavailable")
         if fault is Fault.DROPPED:
             raise Hangup
-        address = self._writable(form)
+        if self.refusal:
+            raise Refused(*self.refusal)
+        address = self._writable(form, "text messages" if kind == "message" else f"{kind}s")
+        if kind != "message" and self.upload_pause:
+            seconds, self.upload_pause = self.upload_pause, 0
+            self._slow_down(form["chat_id"], seconds)
+            raise Refused(400, f"Bad Request: too Many Requests: retry after {seconds}")
         if kind == "message":
             text, entities = self._text(form, "text", "entities", 4096)
             image, content = b"", {"text": text, "entities": entities or None}
@@ -540,7 +561,8 @@ class FakeTelegram(FakePlatform):
         if now < self._barred_until[chat] - JITTER:
             self.violations.append(f"retry_after ignored in {chat}")
             raise self._slow_down(chat, self._barred_until[chat] - now)
-        limits = [(chat, 1, 1), ("all chats", 30, 1)]
+        # The allowance for jitter would let 37 a second go on for ever, but for the longer span.
+        limits = [(chat, 1, 1), ("all chats", 30, 1), ("all chats", 300, 10)]
         if self.chats[chat].kind != "private":
             limits.append((chat, 20, 60))
         for scope, most, seconds in limits if self.paced else ():
