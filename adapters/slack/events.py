@@ -25,6 +25,8 @@ PING = 5.0
 DEADLINE = 5.0
 GLANCE = 0.2
 """The SDK calls nobody when its connection is cut, so it has to be watched."""
+LINGER = 30.0
+"""Slack warns about ten seconds before it closes a socket, and may use it until then."""
 
 
 class Link(SocketModeClient):
@@ -36,16 +38,26 @@ class Link(SocketModeClient):
         )
         self.wss_uri = url
         self.greeted = anyio.Event()
-
-        async def notice(_: object, frame: dict[str, Any], raw: str | None) -> None:
-            if frame.get("type") == "hello":
-                self.greeted.set()
+        self.ending = anyio.Event()
+        self.is_refreshing = False
+        self.life = anyio.CancelScope()
 
         async def take(_: object, envelope: SocketModeRequest) -> None:
             tasks.start_soon(self._answer, app, envelope)
 
-        self.message_listeners.append(notice)
         self.socket_mode_request_listeners.append(take)
+
+    async def run_message_listeners(self, message: dict[str, Any], raw_message: str) -> None:
+        """The SDK shows its listeners no `disconnect`, and treats every reason alike."""
+        match message:
+            case {"type": "hello"}:
+                self.greeted.set()
+            case {"type": "disconnect", "reason": "warning" | "refresh_requested"}:
+                self.is_refreshing = True
+                self.life.deadline = anyio.current_time() + LINGER
+                self.ending.set()
+            case _:
+                await super().run_message_listeners(message, raw_message)
 
     async def connect_to_new_endpoint(self, force: bool = False) -> None:
         self.stale = True
@@ -99,24 +111,40 @@ def bolt_app(api: Api, reader: Reader, listener: Listener) -> AsyncApp:
 
 async def listen(api: Api, reader: Reader, listener: Listener) -> NoReturn:
     app = bolt_app(api, reader, listener)
+    live: set[Link] = set()
 
     async def connection(tasks: TaskGroup) -> None:
         await api.identify()
-        await _stay(Link(api, await api.socket_url(), app, tasks), listener)
+        while True:
+            link = Link(api, await api.socket_url(), app, tasks)
+            tasks.start_soon(_keep, link, live, listener)
+            await link.ending.wait()
+            if not link.greeted.is_set():
+                raise TryLater("Slack's event socket did not open.")
+            if not link.is_refreshing:
+                return
 
     await stay_connected(connection)
 
 
-async def _stay(link: Link, listener: Listener) -> None:
+async def _keep(link: Link, live: set[Link], listener: Listener) -> None:
+    """Links overlap in a refresh. There is a gap only when none of them is `live`."""
     try:
         with anyio.move_on_after(DEADLINE):
             await link.connect()  # type: ignore[no-untyped-call]
             await link.greeted.wait()  # until then, Slack may not be sending events here
-        if not await link.is_connected():
-            raise TryLater("Slack's event socket did not open.")
+        if not link.greeted.is_set():
+            return
+        if live and not any([await old.is_connected() for old in [*live]]):
+            listener.offline()  # it was cut since the last glance
+        live.add(link)
         listener.online()
-        while await link.is_connected():  # noqa: ASYNC110 (see GLANCE)
-            await anyio.sleep(GLANCE)
+        with link.life:
+            while await link.is_connected():  # noqa: ASYNC110 (see GLANCE)
+                await anyio.sleep(GLANCE)
     finally:
-        listener.offline()
+        live.discard(link)
+        if not live:
+            listener.offline()
+        link.ending.set()
         await link.hang_up()

@@ -287,9 +287,47 @@ async def test_a_cut_is_reported_and_what_was_unacknowledged_comes_again(slack, 
     await ear.until(lambda: ear.states[-1] == "online")
 
 
-async def test_a_request_to_reconnect_is_a_gap_too(slack, ear):
+@pytest.mark.parametrize("reason", ["warning", "refresh_requested"])
+async def test_a_refresh_is_no_gap(slack, ear, ann, room, reason):
+    for round_ in (1, 2):
+        slack.refresh(reason)
+        slack.say(ann, room, "at once")
+        await ear.until(lambda round_=round_: ear.states.count("online") > round_)
+        slack.say(ann, room, "on the old socket")
+        await acknowledged(slack)
+        assert slack.sockets == 2
+        slack.retire()
+        slack.say(ann, room, "on the new")
+        await acknowledged(slack)
+    assert "offline" not in ear.states
+    assert len(ear.heard) == 6
+    assert len(calls(slack, "apps.connections.open")) == 4  # `connect` made one
+
+
+async def test_a_refreshed_socket_that_slack_leaves_open_is_closed(slack, ear, monkeypatch):
+    monkeypatch.setattr("tests.fakes.slack.NOTICE", 2 * PATIENCE)
+    monkeypatch.setattr(events, "LINGER", 0.5)
     slack.refresh()
-    await ear.until(lambda: ear.states == ["online", "offline", "online"])
+    await ear.until(lambda: ear.states.count("online") == 2)
+    await until(slack, lambda: slack.sockets == 1)
+
+
+@pytest.mark.parametrize("glance", [events.GLANCE, PATIENCE])
+async def test_a_socket_closed_before_the_next_opens_is_a_gap(slack, platform, monkeypatch, glance):
+    monkeypatch.setattr(events, "GLANCE", glance)
+    async with listening(platform) as ear:
+        with slack.changed:
+            slack.refresh()
+            slack.retire()
+        await ear.until(lambda: ear.states.count("online") == 2)
+        assert ear.states == ["online", "offline", "online"]
+
+
+@pytest.mark.parametrize("reason", ["link_disabled", "too_many_websockets"])
+async def test_any_other_request_to_disconnect_is_a_gap(slack, ear, reason):
+    slack.refresh(reason)
+    await ear.until(lambda: len(ear.states) >= 3)
+    assert ear.states == ["online", "offline", "online"]
 
 
 async def test_a_silent_link_is_given_up(slack, platform, monkeypatch):
@@ -300,12 +338,14 @@ async def test_a_silent_link_is_given_up(slack, platform, monkeypatch):
 
 
 async def test_a_refused_socket_is_tried_again_at_a_fresh_address(slack, ear, monkeypatch):
-    monkeypatch.setattr(events, "DEADLINE", 0.2)
+    monkeypatch.setattr(events, "DEADLINE", 0.5)
+    monkeypatch.setattr("tests.fakes.slack.NOTICE", PATIENCE)
     slack.accepts_sockets = False
     slack.refresh()
-    await ear.until(lambda: ear.states[:3] == ["online", "offline", "offline"])
+    await until(slack, lambda: len(calls(slack, "apps.connections.open")) > 3)
     slack.accepts_sockets = True
-    await ear.until(lambda: ear.states[-1] == "online")
+    await ear.until(lambda: len(ear.states) > 1)
+    assert ear.states == ["online", "online"]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ METHODS = {  # the scope that each needs, and its calls a minute
 POSTING = ("chat.postMessage", "files.completeUploadExternal")
 BURST = 1.2
 """How many seconds a channel's posts may run ahead of one a second."""
+NOTICE = 10
+"""Seconds from the warning of a refresh until the old socket is closed."""
 
 
 class Refused(Exception):
@@ -96,6 +98,7 @@ class FakeSlack(FakePlatform):
         self._recent = defaultdict(list)
         self._tickets = set()
         self._sockets = []
+        self._warned = None
         self._pending = []
         self._numbers = itertools.count(1)
         self._micros = 0
@@ -113,6 +116,10 @@ class FakeSlack(FakePlatform):
     @property
     def listening(self):
         return bool(self._sockets)
+
+    @property
+    def sockets(self):
+        return len(self._sockets)
 
     @property
     def unacknowledged(self):
@@ -186,10 +193,25 @@ class FakeSlack(FakePlatform):
         with self.changed:
             (self._blocked.add if blocked else self._blocked.discard)(chat)
 
-    def refresh(self):
-        """Ask the bot to reconnect, as Slack does every few hours."""
+    def refresh(self, reason="warning"):
+        """Ask the bot to reconnect, as Slack does every few hours.
+
+        Slack may use any open socket, so events keep to the old one until `retire`.
+        """
         with self.changed:
-            self._push(self._sockets[-1], {"type": "disconnect", "reason": "refresh_requested"})
+            self._warned = self._sockets[-1]
+            self._push(self._warned, {"type": "disconnect", "reason": reason})
+            self.loop.call_soon_threadsafe(self.loop.call_later, NOTICE, self.retire, self._warned)
+
+    def retire(self, socket=None):
+        """Close the socket that was warned, without waiting for its notice to run out."""
+        with self.changed:
+            if (socket := self._warned if socket is None else socket).closed:
+                return
+            self._sockets = [other for other in self._sockets if other is not socket]
+            self._push(socket, {"type": "disconnect", "reason": "refresh_requested"})
+            asyncio.run_coroutine_threadsafe(socket.close(), self.loop)
+            self.changed.notify_all()
 
     # Messages and events
 
@@ -270,7 +292,8 @@ class FakeSlack(FakePlatform):
                 "retry_attempt": attempt,
                 "retry_reason": "timeout" if attempt else "",
             }
-            self._push(self._sockets[-1], envelope)
+            warned = any(socket is self._warned for socket in self._sockets)
+            self._push(self._warned if warned else self._sockets[-1], envelope)
             self.loop.call_soon_threadsafe(
                 self.loop.call_later, self.ack_timeout, self._offer, event, event.attempt
             )
