@@ -8,11 +8,11 @@ from pathlib import Path
 import anyio
 import pytest
 
-from adapters.slack import conversations, events, from_env, names
+from adapters.slack import conversations, events, files, from_env, names
 from adapters.slack.api import EVENTS, SCOPES
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.ports.channels import Letter, Never, TryLater, Unknown
+from referee.ports.channels import Letter, Never, RemoteFile, TryLater, Unknown
 from tests.fakes.platform import PATIENCE, Fault, Seen
 from tests.fakes.slack import BOT, FakeSlack
 
@@ -373,6 +373,27 @@ async def test_history_is_paged_from_the_very_millisecond(slack, platform, ann, 
         slack.say(ann, room, number)
     missed = await platform.public(room).history(1_700_000_000_007)
     assert [(m.text, m.chat, m.threaded) for m in missed] == [(n, room, False) for n in "01234"]
+
+
+# Files
+
+
+def uploaded(slack, data):
+    (file,) = slack.upload(slack.user("Ann"), "pack.csv", data).body["files"]
+    return RemoteFile(file["name"], file["size"], file["id"]), slack.files[file["id"]]
+
+
+async def test_a_redirect_is_followed_among_slacks_file_hosts_alone(slack, platform, monkeypatch):
+    with FakeSlack() as origin, FakeSlack() as foreign:
+        monkeypatch.setattr(files, "FILE_HOSTS", (f"{origin.url}/",))
+        (file, front), (_, behind) = uploaded(slack, b""), uploaded(origin, b"x,y")
+        front["moved_to"] = behind["url"]
+        assert await platform.download(file, 100) == b"x,y"
+        for elsewhere in (uploaded(foreign, b"x,y")[1]["url"], behind["url"]):
+            behind["moved_to"] = elsewhere
+            with pytest.raises(Never, match="read that file"):
+                await platform.download(file, 100)
+        assert foreign.tokens_shown == []
 
 
 # Posting

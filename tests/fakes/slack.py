@@ -92,6 +92,8 @@ class FakeSlack(FakePlatform):
         self.calls = []
         """The method and arguments of every call."""
         self.files = {}
+        self.tokens_shown = []
+        """What came with each request for a file."""
         self._names = {BOT: "referee"}
         self._conversations = {}
         self._blocked = set()
@@ -358,6 +360,7 @@ class FakeSlack(FakePlatform):
         return web.Response(text=f"OK - {len(content)}")
 
     async def _download(self, request):
+        self.tokens_shown.append(request.headers.get("Authorization"))
         if request.headers.get("Authorization") != f"Bearer {self.bot_token}":
             raise web.HTTPFound("/signin")
         file = self.files[request.match_info["file"]]
