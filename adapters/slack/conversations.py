@@ -14,12 +14,12 @@ import anyio
 
 from adapters.slack import outgoing
 from adapters.slack.api import TRANSFER, Api
-from adapters.slack.errors import PRIVATE_CURES, room_cures, sorting
+from adapters.slack.errors import PRIVATE_CURES, TOO_LARGE, room_cures, sorting
 from adapters.slack.incoming import Message, Reader, order_of
 from referee.api.posts import SECOND, Millis
 from referee.ports import channels
 from referee.ports.backoff import BackOff
-from referee.ports.channels import Attachment, Incoming, Letter, Limits, Trouble, Unknown
+from referee.ports.channels import Attachment, Incoming, Letter, Limits, Rejected, Trouble, Unknown
 from referee.ports.scheduler import RealClock
 
 SHARE_PATIENCE = 20
@@ -105,6 +105,8 @@ class Conversation(channels.Channel):
             async with self._api.session.post(
                 slot["upload_url"], data=file.data, proxy=self._api.web.proxy, timeout=TRANSFER
             ) as reply:
+                if reply.status == 413:
+                    raise Rejected(TOO_LARGE)
                 reply.raise_for_status()
         return str(slot["file_id"])
 

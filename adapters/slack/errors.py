@@ -12,7 +12,7 @@ from attrs import frozen
 from slack_sdk.errors import SlackApiError
 
 from referee.api.posts import SECOND
-from referee.ports.channels import Never, Trouble, TryLater, Unknown
+from referee.ports.channels import Never, Rejected, Trouble, TryLater, Unknown
 
 SETTINGS = "Open your app at https://api.slack.com/apps"
 REINSTALL = (
@@ -65,9 +65,25 @@ _CURES = BOT_TOKEN.cures | {
     "restricted_action_read_only_channel": _NO_POSTING,
     "restricted_action_thread_only_channel": _NO_POSTING,
     "posting_to_channel_denied": _NO_POSTING,
-    "file_uploads_disabled": _NO_FILES,
+}
+TOO_LARGE = "That is too large for Slack."
+_UNFIT = "Slack does not accept the form of that message."
+_REJECTIONS = {
+    "alt_txt_too_large": TOO_LARGE,
     "file_type_not_allowed": _NO_FILES,
     "file_upload_size_restricted": _NO_FILES,
+    "file_uploads_disabled": _NO_FILES,
+    "file_uploads_except_images_disabled": _NO_FILES,
+    "invalid_blocks": _UNFIT,
+    "invalid_blocks_format": _UNFIT,
+    "metadata_too_large": TOO_LARGE,
+    "missing_argument": _UNFIT,  # a file of no bytes
+    "msg_blocks_too_long": TOO_LARGE,
+    "msg_too_long": TOO_LARGE,
+    "no_text": _UNFIT,
+    "slack_connect_file_link_sharing_blocked": _NO_FILES,
+    "slack_connect_file_upload_sharing_blocked": _NO_FILES,
+    "snippet_too_large": TOO_LARGE,
     "storage_limit_reached": _NO_FILES,
 }
 _BUSY = {"ratelimited", "rate_limited", "message_limit_exceeded"}
@@ -129,6 +145,8 @@ def _refusal(error: SlackApiError, cures: Mapping[str, str], doubt: type[Trouble
         return TryLater("Slack asked for a pause.", (int(wait) if wait.isdecimal() else 1) * SECOND)
     if code in cures:
         return Never(cures[code])
+    if status == 413 or code in _REJECTIONS:
+        return Rejected(_REJECTIONS.get(code, TOO_LARGE))
     if status >= 500 or code in _FAULTY or not re.fullmatch(r"[a-z_]+", code):
         return doubt(f"Slack had a fault (HTTP {status}).")
     return Never(f"Slack refused, saying '{code}'. Ask a workspace admin what restricts the app.")

@@ -12,7 +12,7 @@ from adapters.slack import conversations, events, files, from_env, names
 from adapters.slack.api import EVENTS, SCOPES
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.ports.channels import Letter, Never, RemoteFile, TryLater, Unknown
+from referee.ports.channels import Letter, Never, Rejected, RemoteFile, TryLater, Unknown
 from tests.fakes.platform import PATIENCE, Fault, Seen
 from tests.fakes.slack import BOT, FakeSlack
 
@@ -499,6 +499,8 @@ async def test_a_post_that_never_left_can_be_tried_later():
         ("missing_scope", Never, "Reinstall"),
         ("token_revoked", Never, "SLACK_BOT_TOKEN"),
         ("ekm_access_denied", Never, "'ekm_access_denied'. Ask a workspace admin"),
+        ("msg_blocks_too_long", Rejected, "too large"),
+        ("invalid_blocks", Rejected, "form of that message"),
         ("rate_limited", TryLater, "pause"),
         ("fatal_error", Unknown, "fault"),
         ("Not a code, but a secret", Unknown, "fault"),
@@ -509,6 +511,31 @@ async def test_refusals_are_sorted(slack, platform, room, code, trouble, words):
     with pytest.raises(trouble, match=words) as caught:
         await platform.public(room).send([letter("a secret")])
     assert "secret" not in str(caught.value)
+    assert isinstance(caught.value, Rejected) == (trouble is Rejected)
+
+
+@pytest.mark.parametrize(
+    ("method", "code"),
+    [
+        ("files.getUploadURLExternal", "file_uploads_disabled"),
+        ("files.getUploadURLExternal", "file_upload_size_restricted"),
+        ("files.getUploadURLExternal", "storage_limit_reached"),
+        ("files.completeUploadExternal", "file_type_not_allowed"),
+        ("files.completeUploadExternal", "file_uploads_except_images_disabled"),
+    ],
+)
+async def test_a_refused_file_is_rejected_and_text_still_goes(slack, platform, room, method, code):
+    slack.errors[method] = code
+    with pytest.raises(Rejected, match="allow uploads"):
+        await platform.public(room).send([letter("Look", image=PNG)])
+    await platform.public(room).send([letter("Read")])
+    assert slack.seen[room] == [Seen("Read")]
+
+
+async def test_bytes_that_are_too_many_for_the_upload_server_are_rejected(slack, platform, room):
+    slack.largest_upload = len(PNG) - 1
+    with pytest.raises(Rejected, match="too large"):
+        await platform.public(room).send([letter("Look", image=PNG)])
 
 
 async def test_checks_say_what_to_do_and_post_nothing(slack, platform, ann, room):

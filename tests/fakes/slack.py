@@ -81,6 +81,7 @@ class FakeSlack(FakePlatform):
         self.lists_scopes = True
         self.ack_timeout = 3
         self.share_delay = 0.15
+        self.largest_upload = 10**9
         self.page_size = 100
         """Slack may give fewer than were asked for."""
         self.errors = {}
@@ -356,6 +357,8 @@ class FakeSlack(FakePlatform):
 
     async def _upload(self, request):
         content = await request.read()
+        if len(content) > self.largest_upload:
+            return web.Response(status=413)
         self.files[request.match_info["file"]]["content"] = content
         return web.Response(text=f"OK - {len(content)}")
 
