@@ -6,6 +6,7 @@ import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
 from adapters.slack.errors import REINSTALL, SOCKET_CURES, sorting
+from referee.api.posts import Person
 from referee.ports.channels import Never
 
 EVENTS = {
@@ -33,6 +34,10 @@ class Api:
         self.account = ""
         self.name = "Referee"
         self.workspace = ""
+
+    @property
+    def me(self) -> Person:
+        return Person(self.account, self.name)
 
     async def identify(self) -> None:
         with sorting({}):

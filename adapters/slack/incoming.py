@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from adapters.slack.api import Api
 from adapters.slack.names import Names
+from referee.api.posts import Person
 from referee.ports.channels import Incoming, RemoteFile
 
 Message: TypeAlias = Mapping[str, Any]
@@ -36,8 +37,9 @@ class Reader:
     ) -> list[Incoming]:
         """Those of the messages that a person has newly written."""
         spoken = [(m, self._addressed(m.get("text", ""))) for m in messages if self._is_spoken(m)]
+        accounts = {who for m, text in spoken for who in (m["user"], *_MENTION.findall(text))}
         await self.names.learn(
-            (who for m, text in spoken for who in (m["user"], *_MENTION.findall(text))),
+            accounts - {self._api.account},
             COMMAND_PATIENCE if any(re.match(r"!\w", t) for _, t in spoken) else MOVE_PATIENCE,
         )
         return [
@@ -47,7 +49,7 @@ class Reader:
                 sent=order_of(message["ts"]) // 1000,
                 sender=self.names.person(message["user"]),
                 text=_typed(text),
-                mentions=tuple(map(self.names.person, dict.fromkeys(_MENTION.findall(text)))),
+                mentions=self._mentions(message.get("text", "")),
                 private=private,
                 threaded=_is_threaded(message),
                 delayed=delayed,
@@ -55,6 +57,10 @@ class Reader:
             )
             for message, text in spoken
         ]
+
+    def _mentions(self, text: str) -> tuple[Person, ...]:
+        me, accounts = self._api.me, dict.fromkeys(_MENTION.findall(text))
+        return tuple(me if who == me.account else self.names.person(who) for who in accounts)
 
     def _is_spoken(self, message: Message) -> bool:
         return (

@@ -9,6 +9,7 @@ from adapters.slack.api import Api
 from adapters.slack.conversations import Direct, Room
 from adapters.slack.errors import APP_TOKEN, BOT_TOKEN, Token
 from adapters.slack.incoming import Reader
+from referee.api.posts import Person
 from referee.errors import RefereeError
 from referee.ports.channels import ChatPlatform, Listener, PrivateChannel, PublicChannel, RemoteFile
 
@@ -51,6 +52,10 @@ class Slack(ChatPlatform):
         self._reader = Reader(api)
         # Each remembers its conversation's id, which Slack gives out only 50 times a minute.
         self._direct = lru_cache(1000)(lambda account: Direct(account, api, self._reader))
+
+    @property
+    def me(self) -> Person | None:
+        return self._api.me if self._api.account else None
 
     def public(self, address: str) -> PublicChannel:
         return Room(address, self._api, self._reader)

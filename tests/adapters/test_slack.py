@@ -194,13 +194,24 @@ async def test_text_is_what_was_typed(slack, ear, ann, room):
     assert not any(m.mentions or m.private or m.threaded or m.delayed for m in heard)
 
 
-async def test_mentions_are_named_and_a_leading_one_of_the_bot_is_dropped(slack, ear, ann, room):
+async def test_mentions_are_named_and_the_bots_name_is_cut_from_the_front(slack, ear, ann, room):
     bob = slack.user("Bob")
     slack.say(ann, room, f"{slack.mention(BOT)}: !new {slack.mention(bob)} {slack.mention(ann)}")
     (message,) = await ear.hears(1)
     assert message.text == f"!new <@{bob}> <@{ann}>"
-    assert [(who.account, who.name) for who in message.mentions] == [(bob, "Bob"), (ann, "Ann")]
+    named = [(who.account, who.name) for who in message.mentions]
+    assert named == [(BOT, "referee"), (bob, "Bob"), (ann, "Ann")]
     assert (message.sender.name, message.sender.handle) == ("Ann", "")
+
+
+async def test_the_bot_knows_itself_in_a_mention_once_connected(slack, ann, room):
+    async with opened(slack.env) as platform:
+        assert platform.me is None
+        await platform.connect()
+        slack.say(ann, room, text := f"!new mystery-sign <@{ann}> <@{BOT}>")
+        (message,) = await platform.public(room).history(0)
+    assert message.text == text
+    assert message.mentions[1] == platform.me == Person(BOT, "referee")
 
 
 async def test_a_direct_message_is_addressed_by_its_sender(slack, ear, ann):
