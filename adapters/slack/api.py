@@ -5,6 +5,7 @@ import logging
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
+from adapters.slack.allowance import Allowance
 from adapters.slack.errors import REINSTALL, SOCKET_CURES, sorting
 from referee.api.posts import Person
 from referee.ports.channels import Never
@@ -34,6 +35,8 @@ class Api:
         self.account = ""
         self.name = "Referee"
         self.workspace = ""
+        # Each kind calls a method of 50 a minute, most of which is kept for catching up.
+        self.room_checks, self.direct_checks = Allowance(15), Allowance(15)
 
     @property
     def me(self) -> Person:

@@ -3,18 +3,23 @@
 Every post carries its letters' keys, so that after a crash history can say whether it went out.
 An upload cannot have metadata, so a picture's keys are its file's name. A document keeps its own
 name, and so is sent again when in doubt.
+
+No rate limit fails a check. What it would have found, the first post finds, and the match pauses.
 """
 
 import json
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import anyio
+from slack_sdk.errors import SlackApiError
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from adapters.slack import outgoing
 from adapters.slack.api import TRANSFER, Api
-from adapters.slack.errors import PRIVATE_CURES, TOO_LARGE, room_cures, sorting
+from adapters.slack.errors import PRIVATE_CURES, TOO_LARGE, Throttled, code_of, room_cures, sorting
 from adapters.slack.incoming import Message, Reader, order_of
 from referee.api.posts import SECOND, Millis
 from referee.ports import channels
@@ -40,20 +45,19 @@ class Conversation(channels.Channel):
         super().__init__(address)
         self._api = api
         self._reader = reader
+        self._known_id = ""
 
     async def send(self, letters: Sequence[Letter]) -> int:
-        channel = await self._id()
         keys = _BETWEEN_KEYS.join(letter.key for letter in letters)
         last = letters[-1]
         if document := last.attachment:
-            return await self._share(await self._upload(document), document.name, channel, letters)
+            return await self._share(document, document.name, letters)
         if last.image:
             picture = Attachment(keys + last.image_suffix, last.image)
-            file = await self._upload(picture, last.alt_text)
-            return await self._share(file, "Picture", channel, letters)
+            return await self._share(picture, "Picture", letters, last.alt_text)
         with sorting(self._cures, posts=True):
             reply = await self._api.web.chat_postMessage(
-                channel=channel,
+                channel=self._known_id or self.address,  # this method alone takes an account
                 blocks=outgoing.blocks(letters),
                 text=outgoing.fallback(letters),
                 metadata={"event_type": _EVENT_TYPE, "event_payload": {"keys": keys}},
@@ -62,22 +66,30 @@ class Conversation(channels.Channel):
                 unfurl_links=False,
                 unfurl_media=False,
             )
+        self._known_id = reply["channel"]
         return order_of(reply["ts"])
 
-    async def posted(self) -> Mapping[str, int]:
+    async def posted(self) -> Mapping[str, int] | None:
         found: dict[str, int] = {}
         searched = 0
-        async for page in self._pages(include_all_metadata=True):
-            for message in page:
-                if message.get("user") == self._api.account:
-                    found |= dict.fromkeys(_keys(message), order_of(message["ts"]))
-            searched += len(page)
-            if searched >= LOOK_BACK or len(found) >= ENOUGH_KEYS:
-                break
+        try:
+            async for page in self._pages(patient=False, include_all_metadata=True):
+                for message in page:
+                    if message.get("user") == self._api.account:
+                        found |= dict.fromkeys(_keys(message), order_of(message["ts"]))
+                searched += len(page)
+                if searched >= LOOK_BACK or len(found) >= ENOUGH_KEYS:
+                    break
+        except Throttled:
+            if not searched:
+                raise
+            # A post in doubt is among the referee's latest, and the rest could take an hour.
+            return found or None
         return found
 
     async def history(self, since: Millis) -> Sequence[Incoming]:
-        pages = self._pages(oldest=f"{since // SECOND}.{since % SECOND:03}000", inclusive=True)
+        oldest = f"{since // SECOND}.{since % SECOND:03}000"
+        pages = self._pages(patient=True, oldest=oldest, inclusive=True)
         newest_first = [message async for page in pages for message in page]
         private = isinstance(self, channels.PrivateChannel)
         return await self._reader.read(reversed(newest_first), self.address, private=private)
@@ -85,20 +97,24 @@ class Conversation(channels.Channel):
     async def _id(self) -> str:
         return self.address
 
-    async def _pages(self, **query: Any) -> AsyncIterator[list[Message]]:
-        channel, cursor = await self._id(), None
+    async def _page(self, **query: Any) -> AsyncSlackResponse:
+        channel = await self._id()
+        with sorting(self._cures):
+            return await self._api.web.conversations_history(channel=channel, **query)
+
+    async def _pages(self, *, patient: bool, **query: Any) -> AsyncIterator[list[Message]]:
+        """At one call a minute, a reader that began again after each pause would never finish."""
+        cursor = None
         while True:
-            with sorting(self._cures):
-                reply = await self._api.web.conversations_history(
-                    channel=channel, cursor=cursor, limit=200, **query
-                )
+            page = partial(self._page, cursor=cursor, limit=200, **query)
+            reply = await BackOff().retry(RealClock(), page, (Throttled,) if patient else ())
             yield reply["messages"]
             if not (cursor := (reply.get("response_metadata") or {}).get("next_cursor")):
                 return
 
     # `files_upload_v2` would hide which step failed, and it puts the caption in the URL.
 
-    async def _upload(self, file: Attachment, alt_text: str = "") -> str:
+    async def _upload(self, file: Attachment, alt_text: str) -> str:
         about = {"filename": file.name, "length": len(file.data), "alt_txt": alt_text or None}
         with sorting(self._cures):
             slot = await self._api.web.api_call("files.getUploadURLExternal", data=about)
@@ -110,7 +126,11 @@ class Conversation(channels.Channel):
                 reply.raise_for_status()
         return str(slot["file_id"])
 
-    async def _share(self, file: str, title: str, channel: str, letters: Sequence[Letter]) -> int:
+    async def _share(
+        self, content: Attachment, title: str, letters: Sequence[Letter], alt_text: str = ""
+    ) -> int:
+        channel = await self._id()
+        file = await self._upload(content, alt_text)
         blocks = outgoing.blocks(letters)
         share = {
             "files": json.dumps([{"id": file, "title": title}]),
@@ -137,27 +157,35 @@ class Room(Conversation, channels.PublicChannel):
         self._cures = room_cures(api.name)
 
     async def check(self) -> None:
-        """Only a member can read history. Posting permissions show only on posting."""
-        with sorting(self._cures):
-            await self._api.web.conversations_history(channel=self.address, limit=1)
+        """Only a member can read history, and a member hears everything, so this covers both.
 
-    async def check_hearing(self) -> None:
-        await self.check()
+        Posting permissions show only on posting.
+        """
+        await self._api.room_checks.spend(partial(self._page, limit=1))
 
 
 class Direct(Conversation, channels.PrivateChannel):
     _cures = PRIVATE_CURES
-    _opened = ""
 
     async def check(self) -> None:
+        await self._api.direct_checks.spend(self._open)
+        # Only `chat.postMessage` tells of a closed Messages tab. With no text it posts nothing.
+        with sorting(self._cures):
+            try:
+                await self._api.web.api_call("chat.postMessage", json={"channel": self.address})
+            except SlackApiError as error:
+                if code_of(error) in self._cures:
+                    raise
+
+    async def _open(self) -> None:
         with sorting(self._cures):
             reply = await self._api.web.conversations_open(users=self.address)
-        self._opened = reply["channel"]["id"]
+        self._known_id = reply["channel"]["id"]
 
     async def _id(self) -> str:
-        if not self._opened:
-            await self.check()
-        return self._opened
+        if not self._known_id:
+            await self._open()
+        return self._known_id
 
 
 def _keys(message: Message) -> list[str]:

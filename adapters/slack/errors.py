@@ -21,6 +21,10 @@ REINSTALL = (
 )
 
 
+class Throttled(TryLater):
+    """Slack works, but one of its rate limits is reached."""
+
+
 @frozen
 class Token:
     variable: str
@@ -59,7 +63,6 @@ _NO_FILES = (
 )
 _CURES = BOT_TOKEN.cures | {
     "missing_scope": _NO_PERMISSION,
-    "messages_tab_disabled": _NO_PERMISSION,
     "is_archived": "That channel is archived. Unarchive it in its settings, or use another.",
     "restricted_action": _NO_POSTING,
     "restricted_action_read_only_channel": _NO_POSTING,
@@ -116,7 +119,10 @@ PRIVATE_CURES = dict.fromkeys(
     ),
     "Slack does not let the referee write to that account. Ask a workspace admin to make it an "
     "active member who may use the app, or choose another person.",
-)
+) | {
+    "messages_tab_disabled": f"The Slack app's Messages tab is off. {SETTINGS}, go to App Home, "
+    "turn on Messages Tab, and allow users to send messages from it."
+}
 
 
 @contextmanager
@@ -133,16 +139,19 @@ def sorting(cures: Mapping[str, str], *, posts: bool = False) -> Iterator[None]:
         raise doubt("Slack did not answer.") from None
 
 
+def code_of(error: SlackApiError) -> str:
+    data = getattr(error.response, "data", None)  # a reply that the SDK could not parse has none
+    return str(data.get("error", "")) if isinstance(data, dict) else ""
+
+
 def _refusal(error: SlackApiError, cures: Mapping[str, str], doubt: type[Trouble]) -> Trouble:
     reply = error.response
-    if isinstance(reply, aiohttp.ClientResponse):  # the SDK could not parse it
-        status, code = reply.status, ""
-    else:
-        status = reply.status_code
-        code = str(reply.data.get("error", "")) if isinstance(reply.data, dict) else ""
+    status = reply.status if isinstance(reply, aiohttp.ClientResponse) else reply.status_code
+    code = code_of(error)
     if status == 429 or code in _BUSY:
         wait = reply.headers.get("Retry-After", "")
-        return TryLater("Slack asked for a pause.", (int(wait) if wait.isdecimal() else 1) * SECOND)
+        seconds = int(wait) if wait.isdecimal() else 1
+        return Throttled("Slack asked for a pause.", seconds * SECOND)
     if code in cures:
         return Never(cures[code])
     if status == 413 or code in _REJECTIONS:

@@ -552,7 +552,6 @@ async def test_bytes_that_are_too_many_for_the_upload_server_are_rejected(slack,
 async def test_checks_say_what_to_do_and_post_nothing(slack, platform, ann, room):
     checks = {
         platform.public(room).check: "/invite @referee",
-        platform.public(room).check_hearing: "/invite @referee",
         platform.private(ann).check: "choose another person",
     }
     for check in checks:
@@ -563,3 +562,62 @@ async def test_checks_say_what_to_do_and_post_nothing(slack, platform, ann, room
         with pytest.raises(Never, match=cure):
             await check()
     assert not slack.seen
+
+
+async def test_a_closed_messages_tab_fails_a_private_check(slack, platform, ann):
+    slack.messages_tab = False
+    with pytest.raises(Never, match="turn on Messages Tab"):
+        await platform.private(ann).check()
+    slack.messages_tab = True
+    await platform.private(ann).check()
+    assert not slack.seen
+
+
+@pytest.mark.parametrize("code", ["invalid_arguments", "ratelimited"])
+async def test_another_answer_to_the_empty_post_fails_no_check(slack, platform, ann, code):
+    slack.errors["chat.postMessage"] = code
+    await platform.private(ann).check()
+    assert len(calls(slack, "chat.postMessage")) == 1
+
+
+# Rate limits
+
+
+async def test_a_rush_of_checks_leaves_calls_for_catching_up(slack, platform):
+    for _ in range(60):
+        room, direct = platform.public(slack.room()), platform.private(slack.user("Ann"))
+        for check in (room.check_hearing, room.check, direct.check):
+            await check()
+        await direct.send([letter("psst")])
+    for _ in range(30):
+        assert await platform.private(slack.user("Bob")).history(0) == []
+
+
+async def test_checks_pass_at_one_history_call_a_minute(slack, platform):
+    slack.sold_outside_marketplace = True
+    for _ in range(5):
+        await platform.public(slack.room()).check()
+    assert len(calls(slack, "conversations.history")) == 2
+
+
+async def test_a_check_fails_when_slack_is_out_of_reach(slack, platform, room):
+    slack.cut()
+    with pytest.raises(TryLater):
+        await platform.public(room).check()
+
+
+async def test_history_is_read_to_its_end_at_one_call_a_minute(slack, platform, ann, room):
+    slack.sold_outside_marketplace, slack.minute = True, 0.9
+    said = [slack.say(ann, room, str(number)).body["text"] for number in range(20)]
+    assert [message.text for message in await platform.public(room).history(0)] == said
+
+
+@pytest.mark.parametrize(("since", "known"), [(5, True), (15, False)])
+async def test_one_page_settles_a_doubt_or_leaves_it(slack, platform, ann, room, since, known):
+    slack.sold_outside_marketplace = True
+    for _ in range(15):
+        slack.say(ann, room, "before")
+    order = await platform.public(room).send([letter("once")])
+    for _ in range(since):
+        slack.say(ann, room, "after")
+    assert await platform.public(room).posted() == ({"m-1": order} if known else None)

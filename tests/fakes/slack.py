@@ -88,6 +88,11 @@ class FakeSlack(FakePlatform):
         """By method, an error to answer with."""
         self.stalled = set()
         """Methods that never answer."""
+        self.messages_tab = True
+        self.sold_outside_marketplace = False
+        """Such an app gets one history call a minute, of 15 messages."""
+        self.minute = 60
+        """In seconds, for the rate limits."""
         self.answers_pings = True
         self.accepts_sockets = True
         self.calls = []
@@ -99,6 +104,7 @@ class FakeSlack(FakePlatform):
         self._conversations = {}
         self._blocked = set()
         self._recent = defaultdict(list)
+        self._told_to_wait = 0
         self._tickets = set()
         self._sockets = []
         self._warned = None
@@ -382,7 +388,8 @@ class FakeSlack(FakePlatform):
             self.changed.notify_all()
             try:
                 self._admit(method, request.headers.get("Authorization", ""))
-                fault = self.faults.popleft() if method in POSTING and self.faults else None
+                posts = method in POSTING and set(arguments) != {"channel"}
+                fault = self.faults.popleft() if posts and self.faults else None
                 if fault is Fault.RATE_LIMIT:
                     self._bar(self._find(arguments.get("channel") or arguments.get("channel_id")))
                 if fault is Fault.SERVER_ERROR:
@@ -413,10 +420,16 @@ class FakeSlack(FakePlatform):
         if method in self.errors:
             raise Refused(self.errors[method])
         now = time.monotonic()
-        recent = self._recent[method] = [then for then in self._recent[method] if then > now - 60]
-        if len(recent) >= per_minute:
-            self.violations.append(f"{method}: over {per_minute} calls a minute")
-            raise Refused("ratelimited", retry_after=int(recent[0] + 61 - now))
+        recent = self._recent[method] = [t for t in self._recent[method] if t > now - self.minute]
+        scarce = self.sold_outside_marketplace and method == "conversations.history"
+        if len(recent) >= (1 if scarce else per_minute):
+            if not scarce:
+                self.violations.append(f"{method}: over {per_minute} calls a minute")
+            elif self._told_to_wait == recent[0]:  # an app learns of this limit only by meeting it
+                self.violations.append(f"{method}: Retry-After was ignored")
+            else:
+                self._told_to_wait = recent[0]
+            raise Refused("ratelimited", retry_after=int(recent[0] + self.minute + 1 - now))
         recent.append(now)
 
     def _require(self, condition, code, what):
@@ -501,7 +514,8 @@ class FakeSlack(FakePlatform):
             if message.body.get("thread_ts", message.ts) == message.ts
             or message.body.get("subtype") == "thread_broadcast"
         ]
-        size = min(int(arguments.get("limit", 100)), 999, self.page_size)
+        most = 15 if self.sold_outside_marketplace else 999
+        size = min(int(arguments.get("limit", 100)), most, self.page_size)
         page, rest = found[:size], found[size:]
         for body in page:
             if "metadata" in body and not _flag(arguments, "include_all_metadata"):
@@ -512,7 +526,13 @@ class FakeSlack(FakePlatform):
     def _chat_post_message(self, arguments):
         conversation = self._find(arguments.get("channel"))
         text, blocks = arguments.get("text", ""), _json(arguments.get("blocks"))
-        self._require(text or blocks, "no_text", "an empty post")
+        # Slack does not document which of these two it looks at first.
+        if conversation.kind == "im" and not self.messages_tab:
+            raise Refused("messages_tab_disabled")
+        if not (text or blocks):
+            if "text" in arguments:  # a check leaves it out
+                self.violations.append("no_text: an empty post")
+            raise Refused("no_text")
         if len(text) > (40_000 if blocks else 4000):
             self.violations.append(f"a text of {len(text)} characters is cut")
         body = {"text": text[:40_000]} | ({"blocks": blocks} if blocks else {})

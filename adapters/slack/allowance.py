@@ -1,0 +1,26 @@
+"""A share of one of Slack's rate limits, which count each method across the whole workspace."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+from time import monotonic
+
+from adapters.slack.errors import Throttled
+from referee.api.posts import SECOND
+
+MINUTE = 61
+"""With a second to spare, as Slack's minute is not timed from the same instant as ours."""
+
+
+class Allowance:
+    def __init__(self, per_minute: int) -> None:
+        self._free_at = deque([0.0] * per_minute, maxlen=per_minute)
+        self._held_until = 0.0
+
+    async def spend(self, call: Callable[[], Awaitable[object]]) -> None:
+        """Make a call that can be done without, unless the share or Slack's patience is used up."""
+        if monotonic() >= max(self._free_at[0], self._held_until):
+            self._free_at.append(monotonic() + MINUTE)
+            try:
+                await call()
+            except Throttled as pause:
+                self._held_until = monotonic() + pause.after / SECOND
