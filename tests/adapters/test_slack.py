@@ -282,6 +282,19 @@ async def test_names_are_remembered_within_a_bound(slack, platform, ann, monkeyp
     assert [call["user"] for call in calls(slack, "users.info")] == [ann, bob, ann]
 
 
+async def test_a_name_that_slack_withholds_is_asked_for_until_it_comes(slack, ear, ann, room):
+    slack.errors |= {"users.info": "ratelimited", "users.list": "internal_error"}
+    slack.say(ann, room, "12")
+    assert (await ear.hears(1))[0].sender.name == ann
+    await until(slack, lambda: len(calls(slack, "users.info")) > 1)
+    with slack.changed:
+        slack.errors.clear()
+        refused = len(calls(slack, "users.info"))
+    await until(slack, lambda: len(calls(slack, "users.info")) > refused)
+    slack.say(ann, room, "!status")
+    assert (await ear.hears(2))[1].sender.name == "Ann"
+
+
 # Gaps
 
 

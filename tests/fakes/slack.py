@@ -30,6 +30,7 @@ METHODS = {  # the scope that each needs, and its calls a minute
     "files.getUploadURLExternal": ("files:write", 100),
     "files.info": ("files:read", 100),
     "users.info": ("users:read", 100),
+    "users.list": ("users:read", 20),
 }
 POSTING = ("chat.postMessage", "files.completeUploadExternal")
 BURST = 1.2
@@ -487,6 +488,14 @@ class FakeSlack(FakePlatform):
         # A display name is optional, and many people have none.
         profile = {"display_name": "", "real_name": self._names[account]}
         return {"user": {"id": account, "name": account.lower(), "profile": profile}}
+
+    def _users_list(self, arguments):
+        self._require(0 < int(arguments.get("limit", 0)) <= 1000, "limit_required", "users.list")
+        first = int(arguments.get("cursor") or 0)
+        end = first + min(int(arguments["limit"]), self.page_size)
+        members = [self._users_info({"user": who})["user"] for who in [*self._names][first:end]]
+        cursor = str(end) if end < len(self._names) else ""
+        return {"members": members, "response_metadata": {"next_cursor": cursor}}
 
     def _conversations_open(self, arguments):
         account = arguments.get("users")
