@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Awaitable, Callable
+from math import ceil
 from time import monotonic
 
 from adapters.slack.errors import Throttled
@@ -16,11 +17,16 @@ class Allowance:
         self._free_at = deque([0.0] * per_minute, maxlen=per_minute)
         self._held_until = 0.0
 
+    def take(self) -> None:
+        """Refuse as Slack would, without troubling it."""
+        if (wait := max(self._free_at[0], self._held_until) - monotonic()) > 0:
+            raise Throttled("Slack's rate limit is reached.", ceil(wait * SECOND))
+        self._free_at.append(monotonic() + MINUTE)
+
     async def spend(self, call: Callable[[], Awaitable[object]]) -> None:
         """Make a call that can be done without, unless the share or Slack's patience is used up."""
-        if monotonic() >= max(self._free_at[0], self._held_until):
-            self._free_at.append(monotonic() + MINUTE)
-            try:
-                await call()
-            except Throttled as pause:
-                self._held_until = monotonic() + pause.after / SECOND
+        try:
+            self.take()
+            await call()
+        except Throttled as pause:
+            self._held_until = monotonic() + pause.after / SECOND

@@ -37,6 +37,8 @@ class Api:
         self.workspace = ""
         # Each kind calls a method of 50 a minute, most of which is kept for catching up.
         self.room_checks, self.direct_checks = Allowance(15), Allowance(15)
+        # Each upload is then looked for with `files.info`, which has the same 100 a minute.
+        self.uploads = Allowance(90)
 
     @property
     def me(self) -> Person:

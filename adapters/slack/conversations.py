@@ -115,6 +115,7 @@ class Conversation(channels.Channel):
     # `files_upload_v2` would hide which step failed, and it puts the caption in the URL.
 
     async def _upload(self, file: Attachment, alt_text: str) -> str:
+        self._api.uploads.take()
         about = {"filename": file.name, "length": len(file.data), "alt_txt": alt_text or None}
         with sorting(self._cures):
             slot = await self._api.web.api_call("files.getUploadURLExternal", data=about)

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import anyio
@@ -604,6 +604,15 @@ async def test_a_rush_of_checks_leaves_calls_for_catching_up(slack, platform):
         await direct.send([letter("psst")])
     for _ in range(30):
         assert await platform.private(slack.user("Bob")).history(0) == []
+
+
+async def test_a_rush_of_pictures_is_put_off_before_slack_refuses_it(slack, platform):
+    slack.errors["files.completeUploadExternal"] = "invalid_blocks"  # so that none is waited for
+    with pytest.raises(TryLater) as caught:  # noqa: PT012
+        for _ in range(101):
+            with suppress(Rejected):
+                await platform.public(slack.room()).send([letter("Look", image=PNG)])
+    assert caught.value.after > 0
 
 
 async def test_checks_pass_at_one_history_call_a_minute(slack, platform):

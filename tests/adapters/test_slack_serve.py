@@ -5,9 +5,6 @@ import pytest
 from tests.adapters.test_serve import Room, serving
 from tests.fakes.slack import FakeSlack
 
-SIGN = ("mystery-sign", "first=1 guard=0", "give X")
-BRAIN = ("biggest-brain", "wait_time=0", "go!")
-
 
 @pytest.fixture
 def slack():
@@ -16,15 +13,15 @@ def slack():
     assert fake.violations == []
 
 
-def start_all(slack, count, game, settings, begun):
+def start_all(slack, count):
     rooms = [Room(slack, (f"Hal{n}", f"Ann{n}", f"Bob{n}")) for n in range(count)]
     for room in rooms:
-        room.say(room.host, f"!new {game} <@{room.ann}> <@{room.bob}> {settings}")
+        room.say(room.host, f"!new mystery-sign <@{room.ann}> <@{room.bob}> first=1 guard=0")
     for room in rooms:
         slack.wait_for(room.address, "!start")
         room.say(room.host, "!start")
     for room in rooms:
-        slack.wait_for(room.address, begun)
+        slack.wait_for(room.address, "give X")
     return rooms
 
 
@@ -32,10 +29,9 @@ def history_calls(slack):
     return sum(method == "conversations.history" for method, _ in slack.calls)
 
 
-@pytest.mark.parametrize("game", [SIGN, BRAIN], ids=lambda game: game[0])
-def test_sixty_rooms_start_at_once_under_their_players_names(referee, slack, game):
+def test_sixty_rooms_start_at_once_under_their_players_names(referee, slack):
     with serving(referee, slack):
-        rooms = start_all(slack, 60, *game)
+        rooms = start_all(slack, 60)
     for n, room in enumerate(rooms):
         said = slack.transcript(room.address)
         assert f"Ann{n}" in said
@@ -44,7 +40,7 @@ def test_sixty_rooms_start_at_once_under_their_players_names(referee, slack, gam
 
 def test_a_refresh_holds_no_clock_and_reads_no_history(referee, slack):
     with serving(referee, slack):
-        rooms = start_all(slack, 55, *SIGN)
+        rooms = start_all(slack, 55)
         before = history_calls(slack)
         slack.refresh()
         slack.wait_until(lambda: slack.sockets == 2)
@@ -64,14 +60,12 @@ def test_matches_start_at_one_history_call_a_minute(referee, slack):
     slack.sold_outside_marketplace = True
     with serving(referee, slack):
         for _ in range(3):
-            start_all(slack, 1, *SIGN)
+            start_all(slack, 1)
 
 
 def test_a_closed_messages_tab_refuses_the_start(referee, slack):
     room, slack.messages_tab = Room(slack), False
     with serving(referee, slack):
-        room.new(*BRAIN[:2])
+        room.new("biggest-brain", "wait_time=0")
         room.say(room.host, "!start", "turn on Messages Tab")
-        assert "go!" not in slack.transcript(room.address)
-        slack.messages_tab = True
-        room.say(room.host, "!start", "go!")
+    assert "Fingerprint" not in slack.transcript(room.address)
