@@ -5,7 +5,9 @@ import logging
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
+from adapters.slack.allowance import Allowance
 from adapters.slack.errors import REINSTALL, SOCKET_CURES, sorting
+from referee.api.posts import Person
 from referee.ports.channels import Never
 
 EVENTS = {
@@ -33,6 +35,14 @@ class Api:
         self.account = ""
         self.name = "Referee"
         self.workspace = ""
+        # Each kind calls a method of 50 a minute, most of which is kept for catching up.
+        self.room_checks, self.direct_checks = Allowance(15), Allowance(15)
+        # Each upload is then looked for with `files.info`, which has the same 100 a minute.
+        self.uploads = Allowance(90)
+
+    @property
+    def me(self) -> Person:
+        return Person(self.account, self.name)
 
     async def identify(self) -> None:
         with sorting({}):

@@ -12,13 +12,17 @@ from attrs import frozen
 from slack_sdk.errors import SlackApiError
 
 from referee.api.posts import SECOND
-from referee.ports.channels import Never, Trouble, TryLater, Unknown
+from referee.ports.channels import Never, Rejected, Trouble, TryLater, Unknown
 
 SETTINGS = "Open your app at https://api.slack.com/apps"
 REINSTALL = (
     f"{SETTINGS}, paste deploy/slack-app.yaml under App Manifest, save, and choose Reinstall "
     "under Install App."
 )
+
+
+class Throttled(TryLater):
+    """Slack works, but one of its rate limits is reached."""
 
 
 @frozen
@@ -59,15 +63,30 @@ _NO_FILES = (
 )
 _CURES = BOT_TOKEN.cures | {
     "missing_scope": _NO_PERMISSION,
-    "messages_tab_disabled": _NO_PERMISSION,
     "is_archived": "That channel is archived. Unarchive it in its settings, or use another.",
     "restricted_action": _NO_POSTING,
     "restricted_action_read_only_channel": _NO_POSTING,
     "restricted_action_thread_only_channel": _NO_POSTING,
     "posting_to_channel_denied": _NO_POSTING,
-    "file_uploads_disabled": _NO_FILES,
+}
+TOO_LARGE = "That is too large for Slack."
+_UNFIT = "Slack does not accept the form of that message."
+_REJECTIONS = {
+    "alt_txt_too_large": TOO_LARGE,
     "file_type_not_allowed": _NO_FILES,
     "file_upload_size_restricted": _NO_FILES,
+    "file_uploads_disabled": _NO_FILES,
+    "file_uploads_except_images_disabled": _NO_FILES,
+    "invalid_blocks": _UNFIT,
+    "invalid_blocks_format": _UNFIT,
+    "metadata_too_large": TOO_LARGE,
+    "missing_argument": _UNFIT,  # a file of no bytes
+    "msg_blocks_too_long": TOO_LARGE,
+    "msg_too_long": TOO_LARGE,
+    "no_text": _UNFIT,
+    "slack_connect_file_link_sharing_blocked": _NO_FILES,
+    "slack_connect_file_upload_sharing_blocked": _NO_FILES,
+    "snippet_too_large": TOO_LARGE,
     "storage_limit_reached": _NO_FILES,
 }
 _BUSY = {"ratelimited", "rate_limited", "message_limit_exceeded"}
@@ -100,7 +119,10 @@ PRIVATE_CURES = dict.fromkeys(
     ),
     "Slack does not let the referee write to that account. Ask a workspace admin to make it an "
     "active member who may use the app, or choose another person.",
-)
+) | {
+    "messages_tab_disabled": f"The Slack app's Messages tab is off. {SETTINGS}, go to App Home, "
+    "turn on Messages Tab, and allow users to send messages from it."
+}
 
 
 @contextmanager
@@ -117,18 +139,23 @@ def sorting(cures: Mapping[str, str], *, posts: bool = False) -> Iterator[None]:
         raise doubt("Slack did not answer.") from None
 
 
+def code_of(error: SlackApiError) -> str:
+    data = getattr(error.response, "data", None)  # a reply that the SDK could not parse has none
+    return str(data.get("error", "")) if isinstance(data, dict) else ""
+
+
 def _refusal(error: SlackApiError, cures: Mapping[str, str], doubt: type[Trouble]) -> Trouble:
     reply = error.response
-    if isinstance(reply, aiohttp.ClientResponse):  # the SDK could not parse it
-        status, code = reply.status, ""
-    else:
-        status = reply.status_code
-        code = str(reply.data.get("error", "")) if isinstance(reply.data, dict) else ""
+    status = reply.status if isinstance(reply, aiohttp.ClientResponse) else reply.status_code
+    code = code_of(error)
     if status == 429 or code in _BUSY:
         wait = reply.headers.get("Retry-After", "")
-        return TryLater("Slack asked for a pause.", (int(wait) if wait.isdecimal() else 1) * SECOND)
+        seconds = int(wait) if wait.isdecimal() else 1
+        return Throttled("Slack asked for a pause.", seconds * SECOND)
     if code in cures:
         return Never(cures[code])
+    if status == 413 or code in _REJECTIONS:
+        return Rejected(_REJECTIONS.get(code, TOO_LARGE))
     if status >= 500 or code in _FAULTY or not re.fullmatch(r"[a-z_]+", code):
         return doubt(f"Slack had a fault (HTTP {status}).")
     return Never(f"Slack refused, saying '{code}'. Ask a workspace admin what restricts the app.")

@@ -2,17 +2,17 @@
 
 import logging
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import anyio
 import pytest
 
-from adapters.slack import conversations, events, from_env, names
+from adapters.slack import conversations, events, files, from_env, names
 from adapters.slack.api import EVENTS, SCOPES
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
 from referee.errors import RefereeError
-from referee.ports.channels import Letter, Never, TryLater, Unknown
+from referee.ports.channels import Letter, Never, Rejected, RemoteFile, TryLater, Unknown
 from tests.fakes.platform import PATIENCE, Fault, Seen
 from tests.fakes.slack import BOT, FakeSlack
 
@@ -194,13 +194,24 @@ async def test_text_is_what_was_typed(slack, ear, ann, room):
     assert not any(m.mentions or m.private or m.threaded or m.delayed for m in heard)
 
 
-async def test_mentions_are_named_and_a_leading_one_of_the_bot_is_dropped(slack, ear, ann, room):
+async def test_mentions_are_named_and_the_bots_name_is_cut_from_the_front(slack, ear, ann, room):
     bob = slack.user("Bob")
     slack.say(ann, room, f"{slack.mention(BOT)}: !new {slack.mention(bob)} {slack.mention(ann)}")
     (message,) = await ear.hears(1)
     assert message.text == f"!new <@{bob}> <@{ann}>"
-    assert [(who.account, who.name) for who in message.mentions] == [(bob, "Bob"), (ann, "Ann")]
+    named = [(who.account, who.name) for who in message.mentions]
+    assert named == [(BOT, "referee"), (bob, "Bob"), (ann, "Ann")]
     assert (message.sender.name, message.sender.handle) == ("Ann", "")
+
+
+async def test_the_bot_knows_itself_in_a_mention_once_connected(slack, ann, room):
+    async with opened(slack.env) as platform:
+        assert platform.me is None
+        await platform.connect()
+        slack.say(ann, room, text := f"!new mystery-sign <@{ann}> <@{BOT}>")
+        (message,) = await platform.public(room).history(0)
+    assert message.text == text
+    assert message.mentions[1] == platform.me == Person(BOT, "referee")
 
 
 async def test_a_direct_message_is_addressed_by_its_sender(slack, ear, ann):
@@ -271,6 +282,19 @@ async def test_names_are_remembered_within_a_bound(slack, platform, ann, monkeyp
     assert [call["user"] for call in calls(slack, "users.info")] == [ann, bob, ann]
 
 
+async def test_a_name_that_slack_withholds_is_asked_for_until_it_comes(slack, ear, ann, room):
+    slack.errors |= {"users.info": "ratelimited", "users.list": "internal_error"}
+    slack.say(ann, room, "12")
+    assert (await ear.hears(1))[0].sender.name == ann
+    await until(slack, lambda: len(calls(slack, "users.info")) > 1)
+    with slack.changed:
+        slack.errors.clear()
+        refused = len(calls(slack, "users.info"))
+    await until(slack, lambda: len(calls(slack, "users.info")) > refused)
+    slack.say(ann, room, "!status")
+    assert (await ear.hears(2))[1].sender.name == "Ann"
+
+
 # Gaps
 
 
@@ -287,9 +311,47 @@ async def test_a_cut_is_reported_and_what_was_unacknowledged_comes_again(slack, 
     await ear.until(lambda: ear.states[-1] == "online")
 
 
-async def test_a_request_to_reconnect_is_a_gap_too(slack, ear):
+@pytest.mark.parametrize("reason", ["warning", "refresh_requested"])
+async def test_a_refresh_is_no_gap(slack, ear, ann, room, reason):
+    for round_ in (1, 2):
+        slack.refresh(reason)
+        slack.say(ann, room, "at once")
+        await ear.until(lambda round_=round_: ear.states.count("online") > round_)
+        slack.say(ann, room, "on the old socket")
+        await acknowledged(slack)
+        assert slack.sockets == 2
+        slack.retire()
+        slack.say(ann, room, "on the new")
+        await acknowledged(slack)
+    assert "offline" not in ear.states
+    assert len(ear.heard) == 6
+    assert len(calls(slack, "apps.connections.open")) == 4  # `connect` made one
+
+
+async def test_a_refreshed_socket_that_slack_leaves_open_is_closed(slack, ear, monkeypatch):
+    monkeypatch.setattr("tests.fakes.slack.NOTICE", 2 * PATIENCE)
+    monkeypatch.setattr(events, "LINGER", 0.5)
     slack.refresh()
-    await ear.until(lambda: ear.states == ["online", "offline", "online"])
+    await ear.until(lambda: ear.states.count("online") == 2)
+    await until(slack, lambda: slack.sockets == 1)
+
+
+@pytest.mark.parametrize("glance", [events.GLANCE, PATIENCE])
+async def test_a_socket_closed_before_the_next_opens_is_a_gap(slack, platform, monkeypatch, glance):
+    monkeypatch.setattr(events, "GLANCE", glance)
+    async with listening(platform) as ear:
+        with slack.changed:
+            slack.refresh()
+            slack.retire()
+        await ear.until(lambda: ear.states.count("online") == 2)
+        assert ear.states == ["online", "offline", "online"]
+
+
+@pytest.mark.parametrize("reason", ["link_disabled", "too_many_websockets"])
+async def test_any_other_request_to_disconnect_is_a_gap(slack, ear, reason):
+    slack.refresh(reason)
+    await ear.until(lambda: len(ear.states) >= 3)
+    assert ear.states == ["online", "offline", "online"]
 
 
 async def test_a_silent_link_is_given_up(slack, platform, monkeypatch):
@@ -300,12 +362,14 @@ async def test_a_silent_link_is_given_up(slack, platform, monkeypatch):
 
 
 async def test_a_refused_socket_is_tried_again_at_a_fresh_address(slack, ear, monkeypatch):
-    monkeypatch.setattr(events, "DEADLINE", 0.2)
+    monkeypatch.setattr(events, "DEADLINE", 0.5)
+    monkeypatch.setattr("tests.fakes.slack.NOTICE", PATIENCE)
     slack.accepts_sockets = False
     slack.refresh()
-    await ear.until(lambda: ear.states[:3] == ["online", "offline", "offline"])
+    await until(slack, lambda: len(calls(slack, "apps.connections.open")) > 3)
     slack.accepts_sockets = True
-    await ear.until(lambda: ear.states[-1] == "online")
+    await ear.until(lambda: len(ear.states) > 1)
+    assert ear.states == ["online", "online"]
 
 
 @pytest.mark.parametrize(
@@ -333,6 +397,27 @@ async def test_history_is_paged_from_the_very_millisecond(slack, platform, ann, 
         slack.say(ann, room, number)
     missed = await platform.public(room).history(1_700_000_000_007)
     assert [(m.text, m.chat, m.threaded) for m in missed] == [(n, room, False) for n in "01234"]
+
+
+# Files
+
+
+def uploaded(slack, data):
+    (file,) = slack.upload(slack.user("Ann"), "pack.csv", data).body["files"]
+    return RemoteFile(file["name"], file["size"], file["id"]), slack.files[file["id"]]
+
+
+async def test_a_redirect_is_followed_among_slacks_file_hosts_alone(slack, platform, monkeypatch):
+    with FakeSlack() as origin, FakeSlack() as foreign:
+        monkeypatch.setattr(files, "FILE_HOSTS", (f"{origin.url}/",))
+        (file, front), (_, behind) = uploaded(slack, b""), uploaded(origin, b"x,y")
+        front["moved_to"] = behind["url"]
+        assert await platform.download(file, 100) == b"x,y"
+        for elsewhere in (uploaded(foreign, b"x,y")[1]["url"], behind["url"]):
+            behind["moved_to"] = elsewhere
+            with pytest.raises(Never, match="read that file"):
+                await platform.download(file, 100)
+        assert foreign.tokens_shown == []
 
 
 # Posting
@@ -438,6 +523,8 @@ async def test_a_post_that_never_left_can_be_tried_later():
         ("missing_scope", Never, "Reinstall"),
         ("token_revoked", Never, "SLACK_BOT_TOKEN"),
         ("ekm_access_denied", Never, "'ekm_access_denied'. Ask a workspace admin"),
+        ("msg_blocks_too_long", Rejected, "too large"),
+        ("invalid_blocks", Rejected, "form of that message"),
         ("rate_limited", TryLater, "pause"),
         ("fatal_error", Unknown, "fault"),
         ("Not a code, but a secret", Unknown, "fault"),
@@ -448,12 +535,36 @@ async def test_refusals_are_sorted(slack, platform, room, code, trouble, words):
     with pytest.raises(trouble, match=words) as caught:
         await platform.public(room).send([letter("a secret")])
     assert "secret" not in str(caught.value)
+    assert isinstance(caught.value, Rejected) == (trouble is Rejected)
+
+
+@pytest.mark.parametrize(
+    ("method", "code"),
+    [
+        ("files.getUploadURLExternal", "file_uploads_disabled"),
+        ("files.getUploadURLExternal", "file_upload_size_restricted"),
+        ("files.getUploadURLExternal", "storage_limit_reached"),
+        ("files.completeUploadExternal", "file_type_not_allowed"),
+        ("files.completeUploadExternal", "file_uploads_except_images_disabled"),
+    ],
+)
+async def test_a_refused_file_is_rejected_and_text_still_goes(slack, platform, room, method, code):
+    slack.errors[method] = code
+    with pytest.raises(Rejected, match="allow uploads"):
+        await platform.public(room).send([letter("Look", image=PNG)])
+    await platform.public(room).send([letter("Read")])
+    assert slack.seen[room] == [Seen("Read")]
+
+
+async def test_bytes_that_are_too_many_for_the_upload_server_are_rejected(slack, platform, room):
+    slack.largest_upload = len(PNG) - 1
+    with pytest.raises(Rejected, match="too large"):
+        await platform.public(room).send([letter("Look", image=PNG)])
 
 
 async def test_checks_say_what_to_do_and_post_nothing(slack, platform, ann, room):
     checks = {
         platform.public(room).check: "/invite @referee",
-        platform.public(room).check_hearing: "/invite @referee",
         platform.private(ann).check: "choose another person",
     }
     for check in checks:
@@ -464,3 +575,71 @@ async def test_checks_say_what_to_do_and_post_nothing(slack, platform, ann, room
         with pytest.raises(Never, match=cure):
             await check()
     assert not slack.seen
+
+
+async def test_a_closed_messages_tab_fails_a_private_check(slack, platform, ann):
+    slack.messages_tab = False
+    with pytest.raises(Never, match="turn on Messages Tab"):
+        await platform.private(ann).check()
+    slack.messages_tab = True
+    await platform.private(ann).check()
+    assert not slack.seen
+
+
+@pytest.mark.parametrize("code", ["invalid_arguments", "ratelimited"])
+async def test_another_answer_to_the_empty_post_fails_no_check(slack, platform, ann, code):
+    slack.errors["chat.postMessage"] = code
+    await platform.private(ann).check()
+    assert len(calls(slack, "chat.postMessage")) == 1
+
+
+# Rate limits
+
+
+async def test_a_rush_of_checks_leaves_calls_for_catching_up(slack, platform):
+    for _ in range(60):
+        room, direct = platform.public(slack.room()), platform.private(slack.user("Ann"))
+        for check in (room.check_hearing, room.check, direct.check):
+            await check()
+        await direct.send([letter("psst")])
+    for _ in range(30):
+        assert await platform.private(slack.user("Bob")).history(0) == []
+
+
+async def test_a_rush_of_pictures_is_put_off_before_slack_refuses_it(slack, platform):
+    slack.errors["files.completeUploadExternal"] = "invalid_blocks"  # so that none is waited for
+    with pytest.raises(TryLater) as caught:  # noqa: PT012
+        for _ in range(101):
+            with suppress(Rejected):
+                await platform.public(slack.room()).send([letter("Look", image=PNG)])
+    assert caught.value.after > 0
+
+
+async def test_checks_pass_at_one_history_call_a_minute(slack, platform):
+    slack.sold_outside_marketplace = True
+    for _ in range(5):
+        await platform.public(slack.room()).check()
+    assert len(calls(slack, "conversations.history")) == 2
+
+
+async def test_a_check_fails_when_slack_is_out_of_reach(slack, platform, room):
+    slack.cut()
+    with pytest.raises(TryLater):
+        await platform.public(room).check()
+
+
+async def test_history_is_read_to_its_end_at_one_call_a_minute(slack, platform, ann, room):
+    slack.sold_outside_marketplace, slack.minute = True, 0.9
+    said = [slack.say(ann, room, str(number)).body["text"] for number in range(20)]
+    assert [message.text for message in await platform.public(room).history(0)] == said
+
+
+@pytest.mark.parametrize(("since", "known"), [(5, True), (15, False)])
+async def test_one_page_settles_a_doubt_or_leaves_it(slack, platform, ann, room, since, known):
+    slack.sold_outside_marketplace = True
+    for _ in range(15):
+        slack.say(ann, room, "before")
+    order = await platform.public(room).send([letter("once")])
+    for _ in range(since):
+        slack.say(ann, room, "after")
+    assert await platform.public(room).posted() == ({"m-1": order} if known else None)

@@ -30,10 +30,13 @@ METHODS = {  # the scope that each needs, and its calls a minute
     "files.getUploadURLExternal": ("files:write", 100),
     "files.info": ("files:read", 100),
     "users.info": ("users:read", 100),
+    "users.list": ("users:read", 20),
 }
 POSTING = ("chat.postMessage", "files.completeUploadExternal")
 BURST = 1.2
 """How many seconds a channel's posts may run ahead of one a second."""
+NOTICE = 10
+"""Seconds from the warning of a refresh until the old socket is closed."""
 
 
 class Refused(Exception):
@@ -79,23 +82,33 @@ class FakeSlack(FakePlatform):
         self.lists_scopes = True
         self.ack_timeout = 3
         self.share_delay = 0.15
+        self.largest_upload = 10**9
         self.page_size = 100
         """Slack may give fewer than were asked for."""
         self.errors = {}
         """By method, an error to answer with."""
         self.stalled = set()
         """Methods that never answer."""
+        self.messages_tab = True
+        self.sold_outside_marketplace = False
+        """Such an app gets one history call a minute, of 15 messages."""
+        self.minute = 60
+        """In seconds, for the rate limits."""
         self.answers_pings = True
         self.accepts_sockets = True
         self.calls = []
         """The method and arguments of every call."""
         self.files = {}
+        self.tokens_shown = []
+        """What came with each request for a file."""
         self._names = {BOT: "referee"}
         self._conversations = {}
         self._blocked = set()
         self._recent = defaultdict(list)
+        self._told_to_wait = 0
         self._tickets = set()
         self._sockets = []
+        self._warned = None
         self._pending = []
         self._numbers = itertools.count(1)
         self._micros = 0
@@ -113,6 +126,10 @@ class FakeSlack(FakePlatform):
     @property
     def listening(self):
         return bool(self._sockets)
+
+    @property
+    def sockets(self):
+        return len(self._sockets)
 
     @property
     def unacknowledged(self):
@@ -186,10 +203,25 @@ class FakeSlack(FakePlatform):
         with self.changed:
             (self._blocked.add if blocked else self._blocked.discard)(chat)
 
-    def refresh(self):
-        """Ask the bot to reconnect, as Slack does every few hours."""
+    def refresh(self, reason="warning"):
+        """Ask the bot to reconnect, as Slack does every few hours.
+
+        Slack may use any open socket, so events keep to the old one until `retire`.
+        """
         with self.changed:
-            self._push(self._sockets[-1], {"type": "disconnect", "reason": "refresh_requested"})
+            self._warned = self._sockets[-1]
+            self._push(self._warned, {"type": "disconnect", "reason": reason})
+            self.loop.call_soon_threadsafe(self.loop.call_later, NOTICE, self.retire, self._warned)
+
+    def retire(self, socket=None):
+        """Close the socket that was warned, without waiting for its notice to run out."""
+        with self.changed:
+            if (socket := self._warned if socket is None else socket).closed:
+                return
+            self._sockets = [other for other in self._sockets if other is not socket]
+            self._push(socket, {"type": "disconnect", "reason": "refresh_requested"})
+            asyncio.run_coroutine_threadsafe(socket.close(), self.loop)
+            self.changed.notify_all()
 
     # Messages and events
 
@@ -270,7 +302,8 @@ class FakeSlack(FakePlatform):
                 "retry_attempt": attempt,
                 "retry_reason": "timeout" if attempt else "",
             }
-            self._push(self._sockets[-1], envelope)
+            warned = any(socket is self._warned for socket in self._sockets)
+            self._push(self._warned if warned else self._sockets[-1], envelope)
             self.loop.call_soon_threadsafe(
                 self.loop.call_later, self.ack_timeout, self._offer, event, event.attempt
             )
@@ -331,10 +364,13 @@ class FakeSlack(FakePlatform):
 
     async def _upload(self, request):
         content = await request.read()
+        if len(content) > self.largest_upload:
+            return web.Response(status=413)
         self.files[request.match_info["file"]]["content"] = content
         return web.Response(text=f"OK - {len(content)}")
 
     async def _download(self, request):
+        self.tokens_shown.append(request.headers.get("Authorization"))
         if request.headers.get("Authorization") != f"Bearer {self.bot_token}":
             raise web.HTTPFound("/signin")
         file = self.files[request.match_info["file"]]
@@ -353,7 +389,8 @@ class FakeSlack(FakePlatform):
             self.changed.notify_all()
             try:
                 self._admit(method, request.headers.get("Authorization", ""))
-                fault = self.faults.popleft() if method in POSTING and self.faults else None
+                posts = method in POSTING and set(arguments) != {"channel"}
+                fault = self.faults.popleft() if posts and self.faults else None
                 if fault is Fault.RATE_LIMIT:
                     self._bar(self._find(arguments.get("channel") or arguments.get("channel_id")))
                 if fault is Fault.SERVER_ERROR:
@@ -384,10 +421,16 @@ class FakeSlack(FakePlatform):
         if method in self.errors:
             raise Refused(self.errors[method])
         now = time.monotonic()
-        recent = self._recent[method] = [then for then in self._recent[method] if then > now - 60]
-        if len(recent) >= per_minute:
-            self.violations.append(f"{method}: over {per_minute} calls a minute")
-            raise Refused("ratelimited", retry_after=int(recent[0] + 61 - now))
+        recent = self._recent[method] = [t for t in self._recent[method] if t > now - self.minute]
+        scarce = self.sold_outside_marketplace and method == "conversations.history"
+        if len(recent) >= (1 if scarce else per_minute):
+            if not scarce:
+                self.violations.append(f"{method}: over {per_minute} calls a minute")
+            elif self._told_to_wait == recent[0]:  # an app learns of this limit only by meeting it
+                self.violations.append(f"{method}: Retry-After was ignored")
+            else:
+                self._told_to_wait = recent[0]
+            raise Refused("ratelimited", retry_after=int(recent[0] + self.minute + 1 - now))
         recent.append(now)
 
     def _require(self, condition, code, what):
@@ -446,6 +489,14 @@ class FakeSlack(FakePlatform):
         profile = {"display_name": "", "real_name": self._names[account]}
         return {"user": {"id": account, "name": account.lower(), "profile": profile}}
 
+    def _users_list(self, arguments):
+        self._require(0 < int(arguments.get("limit", 0)) <= 1000, "limit_required", "users.list")
+        first = int(arguments.get("cursor") or 0)
+        end = first + min(int(arguments["limit"]), self.page_size)
+        members = [self._users_info({"user": who})["user"] for who in [*self._names][first:end]]
+        cursor = str(end) if end < len(self._names) else ""
+        return {"members": members, "response_metadata": {"next_cursor": cursor}}
+
     def _conversations_open(self, arguments):
         account = arguments.get("users")
         if account == BOT:
@@ -472,7 +523,8 @@ class FakeSlack(FakePlatform):
             if message.body.get("thread_ts", message.ts) == message.ts
             or message.body.get("subtype") == "thread_broadcast"
         ]
-        size = min(int(arguments.get("limit", 100)), 999, self.page_size)
+        most = 15 if self.sold_outside_marketplace else 999
+        size = min(int(arguments.get("limit", 100)), most, self.page_size)
         page, rest = found[:size], found[size:]
         for body in page:
             if "metadata" in body and not _flag(arguments, "include_all_metadata"):
@@ -483,7 +535,13 @@ class FakeSlack(FakePlatform):
     def _chat_post_message(self, arguments):
         conversation = self._find(arguments.get("channel"))
         text, blocks = arguments.get("text", ""), _json(arguments.get("blocks"))
-        self._require(text or blocks, "no_text", "an empty post")
+        # Slack does not document which of these two it looks at first.
+        if conversation.kind == "im" and not self.messages_tab:
+            raise Refused("messages_tab_disabled")
+        if not (text or blocks):
+            if "text" in arguments:  # a check leaves it out
+                self.violations.append("no_text: an empty post")
+            raise Refused("no_text")
         if len(text) > (40_000 if blocks else 4000):
             self.violations.append(f"a text of {len(text)} characters is cut")
         body = {"text": text[:40_000]} | ({"blocks": blocks} if blocks else {})
