@@ -39,7 +39,7 @@ def from_env(environ: Mapping[str, str]) -> ChatPlatform:
 class Discord(ChatPlatform):
     name = "discord"
     title = "Discord"
-    orders_by_time = True
+    orders_by_time = renames_mentions = True
     settle = 500
     spacing = SECOND // 40
     """Of the 50 calls allowed in a second, some are left for reading."""

@@ -44,7 +44,7 @@ def _read(token: Token, environ: Mapping[str, str]) -> str:
 class Slack(ChatPlatform):
     name = "slack"
     title = "Slack"
-    orders_by_time = True
+    orders_by_time = renames_mentions = True
     settle = 500
 
     def __init__(self, api: Api) -> None:

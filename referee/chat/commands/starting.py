@@ -1,7 +1,7 @@
 """Before the clock runs, proves that the referee can hear the room and reach whoever it must."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from referee.api.posts import Person, Role, Seat, Text, lines
 from referee.chat import voice
@@ -9,8 +9,10 @@ from referee.chat.context import Context, Decision
 from referee.chat.request import Request
 from referee.match.model import Match, Paused, Ready
 from referee.match.voice import cannot_reach
-from referee.ports.channels import ChatPlatform, Never, Trouble
+from referee.ports.channels import ChatPlatform, Never, PublicChannel, Trouble
 from referee.runtime.delivery.courier import channel_for
+
+Warn: TypeAlias = Callable[[Sequence[str]], None]
 
 
 async def hello(request: Request) -> None:
@@ -36,9 +38,10 @@ async def _checked(request: Request, would_run: bool) -> Decision:
     context, match = request.context, request.match
     if not would_run or match.vacancies:
         return request.tell()
-    unfit = await before_play(match, context.platform)
-    warnings = () if unfit else await _warnings(match, context.platform)
-    return request.tell(obstacles=unfit or await _busy_elsewhere(context, match), warnings=warnings)
+    warnings: list[str] = []
+    unfit = await before_play(match, context.platform, warnings.extend)
+    unfit = unfit or await _busy_elsewhere(context, match)
+    return request.tell(obstacles=unfit, warnings=tuple(warnings * isinstance(match.status, Ready)))
 
 
 async def _busy_elsewhere(context: Context, match: Match) -> Text:
@@ -60,26 +63,26 @@ async def _busy_elsewhere(context: Context, match: Match) -> Text:
     return voice.moving_secretly_elsewhere(Seat(match.players.index(busy))) if busy else ()
 
 
-async def _warnings(match: Match, platform: ChatPlatform) -> tuple[str, ...]:
-    with suppress(Trouble):
-        if isinstance(match.status, Ready) and not match.venue.private:
-            return tuple(await platform.public(match.venue.room).warnings())
-    return ()
-
-
-async def before_play(match: Match, platform: ChatPlatform) -> Text:
+async def before_play(match: Match, platform: ChatPlatform, warn: Warn = lambda _: None) -> Text:
     puzzles = [Role.PUZZLES] if match.venue.puzzles else []
-    return await obstacles(match, platform, [Role.PUBLIC, *puzzles, *match.game.private_roles()])
+    roles = [Role.PUBLIC, *puzzles, *match.game.private_roles()]
+    return await obstacles(match, platform, roles, warn)
 
 
-async def obstacles(match: Match, platform: ChatPlatform, roles: Iterable[Role | Seat]) -> Text:
+async def obstacles(
+    match: Match, platform: ChatPlatform, roles: Iterable[Role | Seat], warn: Warn = lambda _: None
+) -> Text:
     found = []
     for role in roles:
         try:
-            if role is Role.PUBLIC and not match.venue.private:
-                await platform.public(match.venue.room).check_hearing()
-            if channel := channel_for(match, platform, role):
+            channel = channel_for(match, platform, role)
+            room = channel if role is Role.PUBLIC and not match.venue.private else None
+            if isinstance(room, PublicChannel):
+                await room.check_hearing()
+            if channel:
                 await channel.check()
+            if isinstance(room, PublicChannel):
+                warn(await room.warnings())
         except Never as cure:
             found.append(cannot_reach(role, str(cure)))
         except Trouble:
