@@ -116,13 +116,17 @@ class HostCommand:
     """It answers a question that the host was asked in private."""
 
 
+def _unheard(warning: str) -> None:
+    """Not a lambda, which could not be pickled for a worker."""
+
+
 @frozen
 class Files:
     """The host's own content. Without it, a game draws from what it bundles."""
 
     pack: Path | Upload | None = None
     board: Path | None = None
-    warn: Callable[[str], None] = lambda warning: None
+    warn: Callable[[str], None] = _unheard
     """Tells the host of anything in them that may have been misread."""
     name: str = ""
     """What the host calls a pack that they sent through chat."""
