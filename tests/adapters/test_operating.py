@@ -1,14 +1,17 @@
 """Failover, metrics and upkeep, with real processes."""
 
+import json
 import re
 import signal
 import subprocess
 import urllib.request
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import psycopg
 import pytest
 
+from adapters.cli.monitor import LATELY, Monitor
 from tests.adapters.test_serve import Room, fake, fakes, stored  # noqa: F401 (fixtures)
 from tests.command import PROGRAM, SIGN, Referee
 from tests.fakes.telegram import FakeTelegram
@@ -98,6 +101,30 @@ def test_health_and_metrics_are_on_loopback(referee, fakes):
         metrics = get(f"{url}/metrics").read().decode()
     for line in ("matches 1.0", 'connected{platform="telegram"} 1.0', "events_total 4.0"):
         assert f"referee_{line}" in metrics
+
+
+def test_health_remarks_on_a_post_that_was_given_up_in_the_last_hour():
+    runner = SimpleNamespace(last_given_up=None, clock=SimpleNamespace(now=lambda: 2 * LATELY))
+    monitor = Monitor([SimpleNamespace(runner=runner, is_well=True)])
+    for runner.last_given_up, remarked in (None, False), (LATELY, False), (LATELY + 1, True):
+        assert ("given up" in monitor.remarks, monitor.is_well) == (remarked, True)
+
+
+def test_the_operator_looks_at_a_match_that_a_server_runs_and_reveals_it(referee, fakes):
+    room = Room(fakes["telegram"])
+    with server(referee, room.fake.env):
+        begin(room)
+        match = stored(referee)[0]
+        assert f"Ann against Bob ({match.id})" in referee.run(f"status {match.id}").stdout
+        assert "Ann: 5" in referee.run(f"log {match.id}").stdout
+        assert "played" in referee.refuses(f"reveal {match.id}")
+        assert "no match" in referee.refuses("status other")
+        room.say(room.bob, "!resign", "wins")
+    unsent = stored(referee)[1].outbox
+    assert "is over" in referee.run(f"resume {match.id}", "ann: 5\n").stderr
+    assert match.game.round(match.state).rule in referee.run(f"reveal {match.id}").stdout
+    assert json.loads(referee.run(f"record {match.id} --json").stdout)["proof"]
+    assert stored(referee)[1].outbox == unsent
 
 
 def test_a_backup_of_a_running_match_goes_through_postgres_and_back(referee, postgres, tmp_path):
