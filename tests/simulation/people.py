@@ -49,6 +49,11 @@ class Party:
     def _say(self, account, text, **options):
         return self.chat.say(account, self.room, text, is_owed=True, **options)
 
+    def _announced(self):
+        """The id of the latest match to have posted in the room. A mere answer's key has none."""
+        keys = (sighting.key.partition("-") for sighting in reversed(self.seen[self.room]))
+        return next((match_id for match_id, _, _ in keys if len(match_id) == 8), None)
+
     async def play(self):
         random = self.random
         await asyncio.sleep(random.uniform(0, 10))
@@ -58,9 +63,9 @@ class Party:
             players = self.ann, self.bob
             new = "!new " + random.choice(NEW).format(f"<@{self.ann}> <@{self.bob}>")
         self.chat.say(self.host, self.room, new, mentions=players, insist=True)
-        if not await self.world.until(lambda: self.seen[self.room]):
+        self.id = await self.world.until(self._announced)
+        if not self.id:
             return
-        self.id = self.seen[self.room][0].key.partition("-")[0]
         self.game = snapshot.load(self.store.matches.read(self.id)).game
         if "view" in new:
             self._say(self.bob, "view T")
