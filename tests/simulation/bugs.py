@@ -2,12 +2,20 @@
 
 from attrs import evolve
 
-from referee.api.posts import Role, Seat
+from referee.api.posts import Post, Role, Seat
+from referee.chat import finding
+from referee.chat.commands import rooms
+from referee.chat.context import Context, Decline
 from referee.chat.inbox import Inbox
+from referee.chat.router import Router
 from referee.chat.server import Station
+from referee.chat.voice import ENGAGED
 from referee.format.codec import converter
 from referee.format.stored import Outgoing
 from referee.games.mystery_sign import notation
+from referee.match import messages, seating, voice
+from referee.match.command import Command
+from referee.match.model import Match
 from referee.ports.channels import Letter
 from referee.runtime.delivery import courier
 from referee.runtime.delivery.lane import Lane
@@ -95,3 +103,63 @@ def posts_in_the_log(real, letter, *args, **options):
 @caught_by("talk", notation, "read")
 def a_number_in_a_sentence_is_a_move(real, message, **options):
     return real(message.split()[0], **options)
+
+
+@caught_by("secrets", seating, "_inheriting")
+def a_host_who_plays_is_neutral_after_a_move(real, match, host, voucher):
+    return match
+
+
+@caught_by("secrets", seating, "_inheriting")
+def a_host_who_plays_is_neutral_under_a_new_account(real, match, host, voucher):
+    return real(match, host, evolve(voucher, side=None))
+
+
+@caught_by("rulings", Match, "side_of")
+def a_host_who_has_left_their_seat_rules_alone(real, match, person):
+    return match.seat_of(person)
+
+
+@caught_by("bids", messages, "hear")
+def a_secret_move_is_read_out(real, match, said):
+    outcome = real(match, said)
+    return outcome.after(Post("bid", said.text)) if said.private else outcome
+
+
+@caught_by("codes", voice, "moving")
+def the_host_gets_every_code(real, match, life):
+    return [evolve(post, to=Role.HOST) for post in real(match, life)]
+
+
+@caught_by("named", finding, "_candidates")
+def a_match_that_names_someone_competes_for_their_commands(real, context, person, call, practice):
+    return context.matches_naming(person) if call else real(context, person, call, practice)
+
+
+@caught_by("named", Context, "must_allow_practice")
+def being_named_bars_practice(real, context, person, message):
+    if any(match.is_contest for match in context.matches_naming(person)):
+        raise Decline(ENGAGED)
+    real(context, person, message)
+
+
+@caught_by("rooms", rooms, "must_give_way")
+def a_series_does_not_hold_its_room(real, last, to, now):
+    if not (last and last.finished and last.series):
+        real(last, to, now)
+
+
+@caught_by("rooms", rooms, "must_give_way")
+def anyone_takes_the_room_just_after_a_finish(real, last, to, now):
+    if not (last and last.finished and not last.series):
+        real(last, to, now)
+
+
+@caught_by("strangers", Router, "_concerns")
+def an_onlookers_commands_are_journalled(real, router, request, command):
+    return real(router, request, command) or router._is_served(request.match)
+
+
+@caught_by("words", Command, "understands")
+def start_at_8pm_starts_at_once(real, command, argument):
+    return True

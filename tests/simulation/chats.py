@@ -15,11 +15,17 @@ from referee.ports.channels import (
     Limits,
     PrivateChannel,
     PublicChannel,
+    RemoteFile,
     TryLater,
     Unknown,
 )
 from tests.simulation.evidence import Message, Sighting
 from tests.simulation.virtual import EPOCH
+
+
+def _text(letter):
+    file = letter.attachment
+    return file.data.decode() if file and file.name.endswith((".html", ".json")) else letter.text
 
 
 class Wire(PublicChannel):
@@ -43,7 +49,7 @@ class Wire(PublicChannel):
             raise Unknown("timed out")
         order, now = next(self.chat.orders), world.clock.now()
         may_repeat = not self.chat.remembers and "may be a repeat" in letters[0].text
-        seen = [Sighting(self.address, x.text, now, inf, x.key, may_repeat) for x in letters]
+        seen = [Sighting(self.address, _text(x), now, inf, x.key, may_repeat) for x in letters]
         evidence.seen[self.address] += seen
         self.chat.posted[self.address] |= {letter.key: order for letter in letters}
         world.may_crash("after a send")
@@ -80,7 +86,7 @@ class PrivateWire(Wire, PrivateChannel):
 
 class Chat(ChatPlatform):
     remembers = False
-    _stream = connect = close = None
+    connect = close = None
 
     def __init__(self, world):
         self.world, self.title = world, self.name
@@ -96,15 +102,19 @@ class Chat(ChatPlatform):
     def private(self, account):
         return PrivateWire(account, self)
 
-    def say(self, account, chat, text, *, mentions=(), insist=False, **facts):
+    async def _stream(self, file):
+        yield file.reference.encode()
+
+    def say(self, account, chat, text, *, mentions=(), files=(), insist=False, **facts):
         """With `insist`, the platform does not give up on delivering it."""
         now = self.world.clock.now()
         sent = self.latest = max(self.latest + 1, EPOCH + now)
         order = next(self.orders)
         message = Message(chat, account, text, sent, now, order, **facts)
         sender, *named = (Person(a, a.partition("_")[0]) for a in (account, *mentions))
+        remote = tuple(RemoteFile(name, len(content), content) for name, content in files)
         self.events[message] = Incoming(
-            chat, order, sent, sender, text, tuple(named), private=chat == account
+            chat, order, sent, sender, text, tuple(named), private=chat == account, files=remote
         )
         self.world.evidence.said[chat].append(message)
         self.world.totals["messages"] += 1

@@ -1,18 +1,20 @@
 """The promises. Each check yields what it finds wrong with one match."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import pairwise
 from math import inf
 
 from referee.api.posts import Need, Role, Seat
 from referee.format import snapshot
+from tests.simulation import rights
 from tests.simulation.timers import timers
 
 
 def once(history, evidence):
     times = Counter(history.heard.values())
     for step, message in history.heard.items():
-        if message is None or not message.text.startswith(step.event.text):
+        if message is None or not _is_source(message, step.event.text):
             yield f"nobody said {step.event}"
         elif times[message] > 1:
             yield f"journalled {times[message]} times: {message}"
@@ -21,6 +23,12 @@ def once(history, evidence):
             lost = message.is_owed and not times[message]
             if lost and not _came_after_a_finish(message, history):
                 yield f"lost: {message}"
+
+
+def _is_source(message, text):
+    """A mention is journalled as a name, and a letter as the message that it picked a match for."""
+    typed = re.sub(r"<@([^_]+)_\w+>", r"@\1", message.text)
+    return typed.startswith(text) or (message.chat == message.account and typed in ("A", "B"))
 
 
 def _came_after_a_finish(message, history):
@@ -77,7 +85,7 @@ def delivery(history, evidence):
         is_owed = post.need is not Need.REPLY and post.to not in history.final.vacancies
         if is_owed and not history.sightings[number]:
             yield f"post {number} ({post.kind}) never arrived"
-    if not history.final.finished:
+    if not (history.final.finished or history.circle):
         yield "the match could not be finished"
 
 
@@ -137,6 +145,8 @@ def _secrets(history):
 
 
 def leaks(history, evidence):
+    if history.circle:  # Who is entitled is harder to say there: see `rights`.
+        return
     secrets, log = _secrets(history), "\n".join(evidence.log)
     yield from (f"{text!r} is in the log" for text in secrets if text in log)
     for chat in history.everywhere:
@@ -155,4 +165,8 @@ def failures(histories, evidence):
     for history in histories:
         for check in CHECKS:
             found += ((check.__name__, f"{history.id}: {x}") for x in check(history, evidence))
+    for circle in evidence.circles:
+        theirs = [history for history in histories if history.circle is circle]
+        for check in rights.CHECKS:
+            found += ((check.__name__, x) for x in check(circle, theirs, evidence))
     return found

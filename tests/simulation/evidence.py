@@ -5,6 +5,9 @@ from math import inf
 
 from attrs import Factory, define
 
+STRAY_WORDS = " at 8pm"
+"""No command that takes no argument may act on these."""
+
 
 @define(eq=False)
 class Message:
@@ -38,6 +41,30 @@ class Sighting:
     may_repeat: bool = False
     """The platform cannot be asked what was posted, and the message says so."""
 
+    @property
+    def match(self):
+        """The id of the match that posted it. A mere answer has none."""
+        first = self.key.partition("-")[0]
+        return first if len(first) == 8 else None
+
+
+@define
+class Circle:
+    """The truth about one hostile party."""
+
+    stranger: str
+    people: dict = Factory(dict)
+    """By account, whose it is."""
+    rooms: set = Factory(set)
+    packs: dict = Factory(dict)
+    """By account, the text that it uploaded."""
+    bids: dict = Factory(dict)
+    """By the text of a secret move, who sent it."""
+
+    @property
+    def chats(self):
+        return sorted({*self.people, *self.rooms})
+
 
 @define
 class Evidence:
@@ -48,6 +75,7 @@ class Evidence:
     """By platform, the spans in which the server was down or cut off."""
     caught_up: dict = Factory(lambda: defaultdict(list))
     """By room, the times at which the server had read what it missed."""
+    circles: list = Factory(list)
     commits: list = Factory(list)
     crashes: list = Factory(list)
     stalls: list = Factory(list)

@@ -44,7 +44,12 @@ class History:
             for seat, player in enumerate(match.players):
                 if isinstance(player, Person):
                     self.chats[seat].add(player.account)
-        self.everywhere = sorted(set().union(*self.chats.values()))
+        self.accounts = {person.account for step in self.steps for person in step.match.people}
+        host = self.final.host.account
+        self.circle = next((circle for circle in evidence.circles if host in circle.people), None)
+        """Its party, if that is a hostile one."""
+        own = sorted(set().union(*self.chats.values()))
+        self.everywhere = self.circle.chats if self.circle else own
         said = {(m.account, m.sent): m for chat in self.everywhere for m in evidence.said[chat]}
         self.heard = {
             step: said.get((step.event.sender.account, step.event.sent))

@@ -33,6 +33,11 @@ def move(random, game, transcript):
     return random.choice(["pass", "7", *(str(round_.answer) for round_ in game.rounds[:2])]), None
 
 
+def announced(sightings):
+    """The id of the match that posted last."""
+    return next((sighting.match for sighting in reversed(sightings) if sighting.match), None)
+
+
 class Party:
     def __init__(self, world, store, number):
         self.world, self.store, self.number = world, store, number
@@ -49,11 +54,6 @@ class Party:
     def _say(self, account, text, **options):
         return self.chat.say(account, self.room, text, is_owed=True, **options)
 
-    def _announced(self):
-        """The id of the latest match to have posted in the room. A mere answer's key has none."""
-        keys = (sighting.key.partition("-") for sighting in reversed(self.seen[self.room]))
-        return next((match_id for match_id, _, _ in keys if len(match_id) == 8), None)
-
     async def play(self):
         random = self.random
         await asyncio.sleep(random.uniform(0, 10))
@@ -63,7 +63,7 @@ class Party:
             players = self.ann, self.bob
             new = "!new " + random.choice(NEW).format(f"<@{self.ann}> <@{self.bob}>")
         self.chat.say(self.host, self.room, new, mentions=players, insist=True)
-        self.id = await self.world.until(self._announced)
+        self.id = await self.world.until(lambda: announced(self.seen[self.room]))
         if not self.id:
             return
         self.game = snapshot.load(self.store.matches.read(self.id)).game

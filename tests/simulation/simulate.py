@@ -10,15 +10,18 @@ from tempfile import TemporaryDirectory
 import anyio.to_process
 from attrs import frozen
 
-from referee.match.events import Computed, Expired
+from referee.match.events import Computed, Expired, Redeemed
 from storage import open_store
 from tests.simulation import checks, virtual
 from tests.simulation.history import History
+from tests.simulation.hostile import Hostile
 from tests.simulation.people import Party
 from tests.simulation.world import World
 
 MATCHES = 20
 """For each seed, all on one server."""
+CALM, HOSTILE = 14, 2
+"""The parties that play them. A calm one plays one match, and a hostile one about three."""
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 """Where SQLite's fsync costs nothing."""
 
@@ -32,21 +35,32 @@ class Outcome:
     """Of every journal, post and line of the log, with their times."""
 
 
-def simulate(seed, matches=MATCHES, frailty=1):
+def simulate(seed, calm=CALM, hostile=HOSTILE, frailty=1):
     """`frailty` multiplies the chance of a crash at each write and each send."""
     with TemporaryDirectory(dir=MEMORY) as folder, virtual.seeded(seed) as patch:
         path = Path(folder, "matches.db")
         with open_store(path) as store:
-            world = virtual.run(lambda: _play(World(seed, path, frailty), matches, store, patch))
+            kinds = [Party] * calm + [Hostile] * hostile
+            world = virtual.run(lambda: _play(World(seed, path, frailty), kinds, store, patch))
             ids = sorted(summary.id for summary, _ in store.matches.summaries())
             histories = [_history(store.matches.read(match_id), world.evidence) for match_id in ids]
-    failures = checks.failures(histories, world.evidence)
-    if len(histories) != matches:
-        failures.append(("once", f"{matches} matches were asked for, and there are {len(ids)}"))
+        failures = checks.failures(histories, world.evidence)
+    if (played := sum(not history.circle for history in histories)) != calm:
+        failures.append(("once", f"{calm} matches were asked for, and there are {played}"))
+    contested = [history for history in histories if history.circle]
+    contested_events = [step.event for history in contested for step in history.steps]
     events = [step.event for history in histories for step in history.steps]
     world.totals.update(
         {
             "matches": len(histories),
+            "matches among hostile people": len(contested),
+            "matches on a pack": sum(bool(history.final.setup.pack) for history in contested),
+            "later games of a series": sum(
+                bool(h.final.series and any(h.final.series.wins)) for h in contested
+            ),
+            "secret moves": sum(post.kind == "bid" for h in contested for _, post, _ in h.posts())
+            // 2,
+            "codes used by hostile people": sum(isinstance(e, Redeemed) for e in contested_events),
             "practice matches": sum(bool(history.final.computer) for history in histories),
             "moves by the computer": sum(isinstance(e, Computed) and bool(e.text) for e in events),
             "posts": sum(map(len, world.evidence.seen.values())),
@@ -59,7 +73,7 @@ def simulate(seed, matches=MATCHES, frailty=1):
     return Outcome(seed, world.totals, failures, fingerprint)
 
 
-async def _play(world, matches, store, patch):
+async def _play(world, kinds, store, patch):
     patch.setattr(anyio.to_thread, "run_sync", world.in_thread)
     patch.setattr(anyio.to_process, "run_sync", world.in_process)
     log = logging.getLogger("referee")
@@ -71,8 +85,8 @@ async def _play(world, matches, store, patch):
         tasks.start_soon(world.serve)
         tasks.start_soon(world.storm)
         async with anyio.create_task_group() as parties:
-            for number in range(matches):
-                parties.start_soon(Party(world, store, number).play)
+            for number, kind in enumerate(kinds):
+                parties.start_soon(kind(world, store, number).play)
         world.stormy = False
         await world.calm()
         await asyncio.sleep(120)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.simulation import rights
 from tests.simulation.bugs import BUGS
 from tests.simulation.kills import kill
 from tests.simulation.simulate import simulate
@@ -27,13 +28,16 @@ def test_the_promises_hold_and_a_seed_replays_exactly():
     assert (whole.returncode, whole.stderr) == (0, ""), whole.stdout
     for fault in ("crashes", "429s", "late messages", "repeated messages", "timers run out"):
         assert fault in whole.stdout
-    assert re.search(r"[1-9]\d* moves by the computer", whole.stdout)
+    for total in "moves by the computer", "matches among hostile people":
+        assert re.search(rf"[1-9]\d* {total}", whole.stdout)
     alone = command("--seed", "1", hash_seed="7")
     assert alone.stdout.split()[-1] == whole.stdout.split()[-1]
 
 
-def failed_checks(seed):
-    return {check for check, _ in simulate(seed, matches=6, frailty=10).failures}
+def failed_checks(seed, among_hostile_people):
+    parties = {"calm": 0, "hostile": 3} if among_hostile_people else {"calm": 6, "hostile": 0}
+    frailty = 1 if among_hostile_people else 10
+    return {check for check, _ in simulate(seed, **parties, frailty=frailty).failures}
 
 
 without_a_bug = cache(failed_checks)
@@ -42,11 +46,12 @@ without_a_bug = cache(failed_checks)
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_is_caught(bug):
     check, plant = BUGS[bug]
+    hostile = check in (one.__name__ for one in rights.CHECKS)
     with pytest.MonkeyPatch.context() as patch:
         plant(patch)
-        seed = next((seed for seed in range(100) if check in failed_checks(seed)), None)
+        seed = next((seed for seed in range(100) if check in failed_checks(seed, hostile)), None)
     assert seed is not None
-    assert check not in without_a_bug(seed)
+    assert check not in without_a_bug(seed, hostile)
 
 
 def test_real_servers_are_killed():

@@ -4,12 +4,16 @@ import asyncio
 import secrets
 from contextlib import contextmanager
 from functools import cache
+from io import BytesIO
+from pathlib import Path
 from random import Random
 
 import anyio
 import pytest
 from attrs import evolve
+from PIL import Image
 
+from referee import games
 from referee.api.game import Files
 from referee.games.biggest_brain import BiggestBrain
 from referee.games.biggest_brain.settings import Settings
@@ -18,6 +22,7 @@ from referee.ports.scheduler import RealClock
 
 EPOCH = 1_800_000_000_000
 HOUR = 3_600_000
+EXAMPLE = Path(__file__).parents[2] / "examples" / "jumble-sale"
 _prepare, _draw = BiggestBrain.prepare, library.draw
 
 
@@ -76,6 +81,12 @@ def _rounds(settings, seed):
     return _draw(settings, Random(seed))
 
 
+@cache
+def _picture():
+    Image.new("RGB", (1, 1)).save(file := BytesIO(), "PNG")
+    return file.getvalue()
+
+
 @contextmanager
 def seeded(seed):
     random = Random(f"secrets {seed}")
@@ -89,5 +100,12 @@ def seeded(seed):
         patch.setattr(secrets, "token_bytes", lambda size=None: random.randbytes(size or 32))
         patch.setattr(BiggestBrain, "prepare", staticmethod(prepare))
         patch.setattr(library, "draw", lambda settings, dice: _rounds(settings, dice.randrange(50)))
-        patch.setattr(BiggestBrain, "draw", lambda *_: b"picture")
-        yield patch
+        patch.setattr(BiggestBrain, "draw", lambda *_: _picture())
+        patch.syspath_prepend(EXAMPLE)
+        offered = games.BUNDLED | {"jumble-sale": "jumble_sale:JumbleSale"}
+        patch.setattr(games, "installed", lambda: offered)
+        games.find.cache_clear()
+        try:
+            yield patch
+        finally:
+            games.find.cache_clear()

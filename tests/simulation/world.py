@@ -111,7 +111,7 @@ class World(logging.Handler):
                 return work(*args)
 
     async def in_process(self, work, **options):
-        """Stands in for the computer's worker, whose search takes time."""
+        """Stands in for a worker process, whose job takes time."""
         await asyncio.sleep(self.random.randint(10, 1500) / 1000)
         return work()
 
