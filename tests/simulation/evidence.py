@@ -74,7 +74,7 @@ class Evidence:
     gaps: dict = Factory(lambda: defaultdict(list))
     """By platform, the spans in which the server was down or cut off."""
     caught_up: dict = Factory(lambda: defaultdict(list))
-    """By room, the times at which the server had read what it missed."""
+    """By chat, the times at which the server had read what it missed."""
     circles: list = Factory(list)
     commits: list = Factory(list)
     crashes: list = Factory(list)

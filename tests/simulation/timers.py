@@ -55,13 +55,20 @@ def _spans(history, evidence):
         for start, end in evidence.gaps[step.platform]:
             surely.append((max(start, step.time), min(end, following.time)))
             if end >= arrived[room]:
-                back = min((t for t in evidence.caught_up[room] if t >= end), default=inf)
+                reads = (evidence.caught_up[chat] for chat in _played_in(step.match))
+                back = max(min((t for t in times if t >= end), default=inf) for times in reads)
                 perhaps.append((max(end, step.time), min(back + JUDGING, following.time)))
     for number, post, step in history.posts():
         if post.need.holds_clock and (seen := history.sightings[number]):
             surely.append((step.time, seen[0].time))
             perhaps.append((step.time, seen[-1].confirmed))
     return [span for span in surely if span[0] < span[1]], perhaps
+
+
+def _played_in(match):
+    """Secret moves that were missed are in the players' private chats."""
+    private = [player.account for player in match.players] if match.game.secret_moves else []
+    return [match.venue.room, *private]
 
 
 def _free(start, end, spans):
