@@ -33,6 +33,11 @@ def move(random, game, transcript):
     return random.choice(["pass", "7", *(str(round_.answer) for round_ in game.rounds[:2])]), None
 
 
+def announced(sightings):
+    """The id of the match that posted last."""
+    return next((sighting.match for sighting in reversed(sightings) if sighting.match), None)
+
+
 class Party:
     def __init__(self, world, store, number):
         self.world, self.store, self.number = world, store, number
@@ -58,9 +63,9 @@ class Party:
             players = self.ann, self.bob
             new = "!new " + random.choice(NEW).format(f"<@{self.ann}> <@{self.bob}>")
         self.chat.say(self.host, self.room, new, mentions=players, insist=True)
-        if not await self.world.until(lambda: self.seen[self.room]):
+        self.id = await self.world.until(lambda: announced(self.seen[self.room]))
+        if not self.id:
             return
-        self.id = self.seen[self.room][0].key.partition("-")[0]
         self.game = snapshot.load(self.store.matches.read(self.id)).game
         if "view" in new:
             self._say(self.bob, "view T")
