@@ -101,7 +101,8 @@ class Router:
                 raise Decline(voice.ANONYMOUS)
             return ()
         # The inbox forgets a room's latest message in a restart, but its match does not.
-        overtaken = waiting.overtaken or bool(match and _is_overtaken(message, match))
+        overtaken = waiting.overtaken and not (match and match.finished and not call)
+        overtaken = overtaken or bool(match and _is_overtaken(message, match))
         straggler = overtaken and context.platform.settle > 0  # else it can only be a repeat
         request = Request(context, message, sender, call, match, straggler)
         if command and self._admits(command, request) and command.errand:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from attrs import Factory, field, frozen
 
 from referee.api.posts import Millis, Part, Person, Role, Seat, flatten
-from referee.match.model import Players, Series, Vacancy, Venue, Voucher
+from referee.match.model import Former, Players, Series, Vacancy, Venue, Voucher
 from referee.match.readings import Reading, Talk, call_in
 from referee.match.setup import Setup
 
@@ -27,6 +27,8 @@ class Opened:
     players: Players
     series: Series | None = None
     cohosts: tuple[Person, ...] = ()
+    former: tuple[Former, ...] = ()
+    """Its hosts who had a side in the match that it follows, perhaps under another account."""
 
 
 @frozen

@@ -17,7 +17,8 @@ LONGEST_OUTAGE: Millis = 60 * SECOND
 def blank(first: events.Opened) -> Match:
     """The match to which its first event happens."""
     given = first.id, first.setup, first.venue, first.host, first.players
-    return Match(*given, first.setup.game.opening(), first.series, cohosts=first.cohosts)
+    state = first.setup.game.opening()
+    return Match(*given, state, first.series, cohosts=first.cohosts, former=first.former)
 
 
 def judge(match: Match, event: Event, at: Millis, behaviour: int = model.LATEST) -> Outcome:

@@ -32,7 +32,10 @@ def hear(match: Match, said: Said) -> Outcome:
         return outcome
     heard = Heard(said.sent, said.sender.name, " ".join(said.text.split())[:LOGGED_TEXT], taken_as)
     late = [voice.straggler(heard)] if said.straggler and said.reading != Talk() else []
-    return logged(Outcome(outcome.match, (*outcome.posts, *late)), heard)
+    outcome = Outcome(outcome.match, (*outcome.posts, *late))
+    # The log stops at the finish, so that only what was sent before it counts as overtaken.
+    is_over = match.is_strict and match.venue.is_chat and match.finished and outcome.match.finished
+    return outcome if is_over else logged(outcome, heard)
 
 
 def logged(outcome: Outcome, heard: Heard) -> Outcome:

@@ -181,7 +181,8 @@ def _follow(request: Request, setup: Setup, series: Series | None) -> Decision:
     first, second = map(_afresh, last.players)
     venue = evolve(last.venue, since=message.sent)
     opened = Opened(new_id(), setup, venue, last.host, (first, second), series, last.cohosts)
-    return open_match(context, opened, last)
+    sided = tuple(former for former in last.former if former.person in last.hosts)
+    return open_match(context, evolve(opened, former=sided), last)
 
 
 def _afresh(player: Player) -> Player:
