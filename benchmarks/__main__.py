@@ -7,7 +7,7 @@ from pathlib import Path
 
 import anyio
 
-from benchmarks import failover, growth, live, speed, startup
+from benchmarks import failover, growth, isolation, lasting, live, speed, startup
 from benchmarks.measure import Trial
 
 BENCHMARKS = {
@@ -22,6 +22,8 @@ BENCHMARKS = {
         growth.database,
         startup.startup,
         failover.failover,
+        isolation.isolation,
+        lasting.lasting,
     )
 }
 
