@@ -202,7 +202,7 @@ def _stop(scene: Scene, server: subprocess.Popen) -> Figure:
     scene.fake.upload(scene.fake.user("Host"), "huge.zip", loads.huge_webps(loads.SIDES[1]))
     scene.pictured.say(scene.pictured.ann, "!record")
     rooms = scene.crowd(50, "!new biggest-brain {}")
-    scene.answered(rooms[0].address, WORKING)
+    scene.answered(rooms[-1].address, WORKING)
     began = monotonic()
     server.terminate()
     assert server.wait() == 0

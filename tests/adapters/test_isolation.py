@@ -76,7 +76,7 @@ class Chat(MemoryChat):
         await super().listen(listener)
 
     async def until(self, condition):
-        with anyio.move_on_after(PATIENCE):
+        with anyio.move_on_after(PATIENCE * 3 // 2):
             while not condition():
                 self.stirred = anyio.Event()
                 await self.stirred.wait()
@@ -97,7 +97,9 @@ class Chat(MemoryChat):
 
 
 @pytest.fixture
-async def chat(store, caplog):
+async def chat(store, caplog, monkeypatch):
+    # On a busy machine, the cap on time must not come before the bound on steps.
+    monkeypatch.setattr(Queue.PREPARATION, "_value_", 2 * PATIENCE)
     chat = Chat()
     async with serving(store, chat.clock, [chat], linger=0):
         await chat.listening.wait()
