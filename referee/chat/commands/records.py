@@ -47,7 +47,9 @@ async def _send(request: Request) -> None:
                 files = await run(_files, stored, match.revealed)
             del stored
             text = voice.REVEALED_RECORD if match.revealed else voice.RECORD
-            await context.until_sent(context.answer(request.message, text, files=files))
+            # It was rationed as work. Refusals of its repeats may have used up their answers.
+            sent = context.answer(request.message, text, rationed=False, files=files)
+            await context.until_sent(sent)
     finally:
         context.recording.discard(request.sender.account)
 

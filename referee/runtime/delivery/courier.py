@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from math import inf
 from secrets import token_hex
@@ -68,6 +69,8 @@ class Courier:
         """Lanes with nothing to send, for as long as they must remember their pace."""
         self._rations: TTLCache[Key, Ration] = TTLCache(inf, MINUTE, clock.now)
         self._next_turn: dict[str, Millis] = {}
+        self._line = {name: anyio.Lock(fast_acquire=True) for name in self._platforms}
+        self._unhurried = {name: anyio.Lock(fast_acquire=True) for name in self._platforms}
         self._busy: dict[Key, Lane] = {}
         self._emptied = anyio.Event()
 
@@ -105,7 +108,7 @@ class Courier:
                     partial(self._sender.draw, match),
                     report,
                 )
-                job.doubtful = doubtful
+                job.doubtful, job.urgent = doubtful, match.running
                 self._dispatch(platform, job, outgoing)
             else:
                 del before[outgoing.seq]
@@ -151,7 +154,9 @@ class Courier:
                 Letter(token_hex(6), 0, 0, first.kind, (), attachment=a) for a in attachments
             )
             outgoing = Outgoing(0, 0, first, asker.account if asker else "")
-            self._dispatch(platform, Job(channel, pieces, first.need, draw, report), outgoing)
+            job = Job(channel, pieces, first.need, draw, report)
+            job.urgent = bool(match and match.running)
+            self._dispatch(platform, job, outgoing)
         return done
 
     def _report(
@@ -187,12 +192,15 @@ class Courier:
             self._emptied.set()
             self._emptied = anyio.Event()
 
-    async def _turn(self, platform: Platform) -> None:
-        now = self._clock.now()
-        turn = max(now, self._next_turn.get(platform.name, now))
-        self._next_turn[platform.name] = turn + platform.spacing
-        if turn > now:
-            await self._clock.sleep(turn - now)
+    async def _turn(self, platform: Platform, urgent: bool) -> None:
+        """The rest join the line one at a time, so a running match waits for one at most."""
+        name = platform.name
+        async with nullcontext() if urgent else self._unhurried[name], self._line[name]:
+            # From when the last one really went, or those that a stall held up would go in a bunch.
+            now = self._clock.now()
+            if (wait := self._next_turn.get(name, now) - now) > 0:
+                await self._clock.sleep(wait)
+            self._next_turn[name] = self._clock.now() + platform.spacing
         self._sender.check_lease()
 
 

@@ -42,6 +42,8 @@ class Job:
     report: Report
     doubtful: bool = False
     """Its next letter may have been posted already."""
+    urgent: bool = False
+    """It is for a match that is running."""
     withdrawn: bool = False
     alone: bool = False
     """It shares no message, since one that it shared was rejected."""
@@ -49,7 +51,9 @@ class Job:
 
 
 class Lane:
-    def __init__(self, clock: Clock, limits: Limits | None, turn: Callable[[], Awaitable[None]]):
+    def __init__(
+        self, clock: Clock, limits: Limits | None, turn: Callable[[bool], Awaitable[None]]
+    ):
         """`turn` waits until the platform as a whole can take a message."""
         self._clock = clock
         self._limits = limits and with_room_for_notice(limits)
@@ -136,7 +140,7 @@ class Lane:
                 return
         for job in jobs:  # first, or posts that waited for their pictures would leave in a bunch
             await _drawn(job)
-        await self._turn()
+        await self._turn(any(job.urgent for job in jobs))
         try:
             await self._send(jobs, repeat=repeat)
         except (TryLater, Never):
