@@ -38,7 +38,7 @@ class SqlMatches(Matches):
             return [(evolve(Summary(*row), result=ended.get(row[0])), at) for *row, at in rows]
 
     def of_person(self, person: Account, most: int) -> Sequence[tuple[Summary, Millis]]:
-        query = f"{_SUMMARIES} WHERE id IN ({_THEIRS}) ORDER BY changed DESC LIMIT ?"
+        query = f"{_SUMMARIES} WHERE id IN ({_THEIRS}) ORDER BY arrived DESC, changed DESC LIMIT ?"
         with self._database.transaction(Mode.READ) as db:
             return [(Summary(*row), at) for *row, at in db.execute(query, (*astuple(person), most))]
 

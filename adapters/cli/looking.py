@@ -42,7 +42,7 @@ def reveal(args: Namespace) -> None:
 
 
 async def _reveal(store: Store, match_id: str) -> Match:
-    """A server lets go of a finished match soon after it was last in use."""
+    """A server lets go of a finished match soon after it ended or was loaded."""
     async with Runner.running(store, RealClock(), ()) as runner:
         with anyio.move_on_after(2 * LINGER / SECOND):
             load = partial(runner.load, match_id)

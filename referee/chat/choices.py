@@ -46,7 +46,9 @@ class Choices:
             return message
         first, ids = asked
         answers = dict(zip(LETTERS, ids, strict=False)) | {i.upper(): i for i in ids}
-        if not (chosen := answers.get(message.text.strip(" .)`*").upper())):
+        answer = message.text.strip(" .)`*").upper()
+        if answer in answers:
+            self.make(message.chat, answers[answer], ids)
+        elif answer not in tuple(LETTERS):  # With a wrong letter, it is asked again.
             return message
-        self.make(message.chat, chosen, ids)
         return evolve(first, order=message.order, sent=message.sent)

@@ -25,14 +25,17 @@ async def match_for(
         return here
     practice = here if here and not here.finished else None
     among = _candidates(context, message.sender, call, practice)
+    if call and needs_match and not any(match.engages(message.sender) for match in among):
+        last = await _latest_of(context, message.sender)
+        among = _fitting([*filter(None, [last]), *among], message.sender, call)
     if len(among) > 1 and (chosen := context.choices.made(message.chat, among)):
         return chosen
     if len(among) > 1 and (needs_match or not call):
         context.choices.ask(message, among)
         raise Decline(voice.which_match(zip(LETTERS, among, strict=False)))
-    if len(among) == 1 or not needs_match:
-        return among[0] if len(among) == 1 else None
-    return await _latest_of(context, message.sender) or here
+    if len(among) == 1:
+        return among[0]
+    return here if needs_match else None
 
 
 def _candidates(
@@ -48,7 +51,7 @@ def _candidates(
     named = context.matches_naming(person)
     if call is None:
         return awaiting_secret(context, person) or (theirs or named)[:1]
-    return [m for m in real if _may_say(m, person, call)] or real or theirs or named
+    return _fitting(real, person, call) or theirs or named
 
 
 def awaiting_secret(context: Context, person: Person) -> list[Match]:
@@ -56,9 +59,14 @@ def awaiting_secret(context: Context, person: Person) -> list[Match]:
     return [match for match in waiting if match.engages(person)] or waiting
 
 
-def _may_say(match: Match, person: Person, call: Call) -> bool:
-    command = commands.table(type(match.game)).get(call.name)
-    return command is not None and command.who.includes(match, person)
+def _fitting(matches: list[Match], person: Person, call: Call) -> list[Match]:
+    """Those in which this is theirs to say, if there are any."""
+
+    def may_say(match: Match) -> bool:
+        command = commands.table(type(match.game)).get(call.name)
+        return command is not None and command.who.includes(match, person)
+
+    return [*filter(may_say, matches)] or matches
 
 
 def _is_for(real: Match, call: Call) -> bool:
@@ -85,7 +93,7 @@ async def resident(context: Context, room: str) -> Match | None:
 
 async def by_id(context: Context, message: Incoming, person: Person, text: str) -> Match:
     """One of their own, or of this room's. Any other id is as good as none."""
-    runner, typed = context.runner, text.strip("`#(). ")
+    runner, typed = context.runner, text.strip('`#()., "“”')
     for match_id in dict.fromkeys((typed, typed.lower())):
         asked = match_id, context.account(person), message.chat
         if typed.isprintable() and await runner.on_disk(runner.store.matches.is_known_to, *asked):

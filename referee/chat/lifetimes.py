@@ -43,9 +43,12 @@ class Finished:
         self._leaving.remove(match_id)
 
 
-async def keep_sweeping(runner: Runner, directory: Directory, platform: str) -> NoReturn:
+async def keep_sweeping(
+    runner: Runner, directory: Directory, platform: str, started: Millis
+) -> NoReturn:
+    """On each hour since the server started, so that reconnecting does not put it off."""
     while True:
-        await runner.clock.sleep(HOUR)
+        await runner.clock.sleep(HOUR - (runner.clock.now() - started) % HOUR)
         now = runner.clock.wall()
         for match in map(runner.match, directory.on_platform(platform)):
             lifetime = SILENT if match.is_contest else UNPLAYED

@@ -62,9 +62,9 @@ class Request:
             return self.tell()
         to = self.sender if message.private else Role.PUBLIC
         posts = [evolve(post, to=to) for post in outcome.posts if post.to is Role.PUBLIC]
-        runner.courier.say(
-            self.context.platform.name, message.chat, posts, self.sender, match=match
-        )
+        if posts:
+            platform = self.context.platform.name
+            runner.courier.say(platform, message.chat, posts, self.sender, match=match)
         return ()
 
     def _said(self, mentions: Sequence[Person | Vacancy] = (), **fetched: Any) -> Said:

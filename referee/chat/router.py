@@ -11,7 +11,7 @@ from referee.chat.inbox import Waiting
 from referee.chat.packs import intake
 from referee.chat.request import Request
 from referee.match import commands, reader, seating
-from referee.match.command import Command, Trait, Where, Who
+from referee.match.command import Command, Trait, Where, Who, without_please
 from referee.match.events import Opened, Said
 from referee.match.model import Match
 from referee.match.readings import Call, call_in
@@ -90,8 +90,9 @@ class Router:
         if sender and message.private and message.files:
             await intake.take(context, message, sender)
             return ()
-        if sender and call and Trait.TAKES_ID in traits and len(call.argument.split()) == 1:
-            match: Match | None = await finding.by_id(context, message, sender, call.argument)
+        words = without_please(call.argument).split() if call else []
+        if sender and call and Trait.TAKES_ID in traits and len(words) == 1:
+            match: Match | None = await finding.by_id(context, message, sender, words[0])
             call = Call(call.name)
         else:
             needs_match = call is not None and Trait.NO_MATCH not in traits

@@ -55,6 +55,7 @@ class Station:
         self.runner = runner
         self.is_refused = False
         self._directory = directory
+        self._started = runner.clock.now()
         self._tasks = tasks
         self._router = Router(
             Context(platform, runner, directory, hosts, tasks, Choices(runner.clock))
@@ -156,7 +157,9 @@ class Station:
                 for account in unread:
                     await self._read_history(self.platform.private(account), gaps[match.id])
             # Only now, and while it stays connected, has all that is old been read.
-            await lifetimes.keep_sweeping(runner, self._directory, self.platform.name)
+            await lifetimes.keep_sweeping(
+                runner, self._directory, self.platform.name, self._started
+            )
 
     async def _catch_up_with(self, gap: "_Gap", chats: list[str], slots: anyio.Semaphore) -> None:
         """Judge what was missed at the stopped clock, and only then let the clock go."""

@@ -20,7 +20,7 @@ NO_MATCH = "there is no match here. ", Code("!help"), " says how to set one up."
 NOT_ME = "I cannot take part. To play against me, say ", Code("!practice mystery-sign"), "."
 NOT_IN_PLAY = "that match is over, or not yours to play or host. Put its id after the command."
 ELSEWHERE = "that match is not played here now, so I can only show it."
-MOVED_ON = "that match cannot be reopened, since another has been played in its room."
+MOVED_ON = "that match cannot be reopened, since another has taken its room."
 WORKING = "I am working on that. It may take a minute."
 RECORDING = "I am still making your last record."
 WHICH_PRACTICE = (
@@ -76,7 +76,10 @@ def help_card(commands: Iterable[Command]) -> Text:
 
 
 def which_match(lettered: Iterable[tuple[str, Match]]) -> Text:
-    listed = ((Bold(letter), f": {label(match)}") for letter, match in lettered)
+    listed = (
+        (Bold(letter), f": {label(match)}, hosted by {match.host.name}, {match.status_name}")
+        for letter, match in lettered
+    )
     return lines("which match is that for? Answer with its letter, and I will do it.", *listed)
 
 

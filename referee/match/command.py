@@ -58,6 +58,11 @@ class Trait(Enum):
     """Said privately in a practice, it is for a real match."""
 
 
+def without_please(argument: str) -> str:
+    *rest, last = argument.split() or [""]
+    return " ".join(rest) if last.lower().rstrip(".!") in ("", "please", "pls") else argument
+
+
 @frozen
 class Command:
     example: str
@@ -76,7 +81,7 @@ class Command:
     def understands(self, argument: str) -> bool:
         """Whether there is anything that it could make of these words."""
         takes_words = " " in self.example or Trait.TAKES_WORDS in self.traits
-        return takes_words or argument.lower().rstrip(".!") in ("", "please", "pls")
+        return takes_words or not without_please(argument)
 
     @name.default
     def _name(self) -> str:

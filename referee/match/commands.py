@@ -29,9 +29,11 @@ def obey(match: Match, said: Said, call: Call) -> Outcome:
         raise Unreadable(voice.stray_words(call))
     outcome = command.step(match, said, call).after(*map(voice.caution, said.warnings))
     seat = match.side_of(said.sender)
-    if Trait.AGREED in command.traits and seat is not None and match.is_contest:
+    if Trait.AGREED in command.traits and seat is not None and match.is_at_stake:
         # It was run only to see that it would be allowed.
-        proposal = Proposal(seat, str(call), said.mentions)
+        proposal, open_ = Proposal(seat, str(call), said.mentions), match.proposal
+        if match.is_strict and match.venue.is_chat and open_ not in (None, proposal):
+            proposal = evolve(proposal, replaces=True)
         return match.saying(ruling_voice.proposed(match, seat, proposal.text), proposal=proposal)
     return outcome
 
@@ -105,6 +107,9 @@ def _agree(match: Match, said: Said, call: Call) -> Outcome:
     seat, proposal = Seat(match.players.index(said.sender)), match.proposal
     if not proposal or proposal.by is seat:
         raise Illegal("Your opponent has no proposal open.")
+    if proposal.replaces:
+        again = ruling_voice.proposal_changed(seat, proposal.text)
+        return match.saying(again, proposal=evolve(proposal, replaces=False))
     asked = Call(*proposal.text.removeprefix("!").split(" ", 1))
     step = table(type(match.game))[asked.name].step
     assert step
@@ -178,12 +183,12 @@ COMMANDS = _by_name(
     Command("!winner @Ann", Who.HOST, "Ends the match. With draw for a name, it is a draw",
             rulings.winner, traits=_RULING),
     Command("!abort", Who.HOST, "Calls the match off",
-            rulings.abort, traits=_RULING),
+            rulings.abort, traits=[*_RULING, Trait.TAKES_ID]),
     Command("!fix answer 46", Who.HOST, "Corrects a round or a puzzle. Send it privately",
             rulings.fix, confide=rulings.prepare_fix,
             traits=[Trait.INTERVENES, Trait.RECALLS, Trait.CONFIDENTIAL]),
     Command("!uphold", Who.HOST, "After a fix, judges again the moves that it changes",
-            rulings.uphold, traits=[*_RULING, Trait.RECALLS]),
+            rulings.uphold, traits=[*_RULING, Trait.RECALLS, Trait.TAKES_ID]),
     Command("!reveal", Who.HOST, "After the finish, opens the secrets that were used",
             rulings.reveal, traits=[Trait.AGREED, Trait.AFTER_FINISH, Trait.TAKES_ID]),
 

@@ -29,6 +29,8 @@ class Opened:
     cohosts: tuple[Person, ...] = ()
     former: tuple[Former, ...] = ()
     """Its hosts who had a side in the match that it follows, perhaps under another account."""
+    by: Person | None = None
+    """Whoever asked for it, if that is not its host."""
 
 
 @frozen

@@ -49,7 +49,7 @@ def _rule(match: Match, event: Event) -> Outcome:
         case events.Opened():
             gathering = match.venue.is_chat and not match.computer
             if gathering and match.is_strict:
-                match = evolve(match, present=(match.host,))
+                match = evolve(match, present=(match.host,)).meeting(event.by or match.host)
             waits = gathering or match.game.lost_at_start(match.state)
             outcome = match.saying(voice.position(match)) if waits else flow.start(match)
             return outcome.after(voice.welcome(match))

@@ -111,6 +111,8 @@ class Proposal:
     by: Seat
     text: str
     mentions: tuple[Person | Vacancy, ...]
+    replaces: bool = False
+    """It took the place of another, for which the next `!agree` may be meant."""
 
 
 @frozen
@@ -302,6 +304,12 @@ class Match:
     def is_contest(self) -> bool:
         """It is between people, and has started."""
         return bool(self.fingerprint) and not self.computer
+
+    @property
+    def is_at_stake(self) -> bool:
+        """It is a contest, or waits to be the next game of a series that has a score."""
+        has_score = self.is_strict and self.series is not None and any(self.series.wins)
+        return self.is_contest or has_score
 
     @property
     def mind(self) -> Mind | None:

@@ -30,8 +30,9 @@ CALLED_OFF = "The host has called the match off."
 
 
 def _gist(post: Post) -> Text:
-    """Its first line, with nobody notified again."""
-    parts = [" · " if post.kind == "round" and part == "\n" else part for part in post.parts]
+    """Its first line, or all of one that gives a round away, with nobody notified again."""
+    whole = post.kind in ("round", "right", "unsolved")
+    parts = [" · " if whole and part == "\n" else part for part in post.parts]
     first = takewhile(lambda part: part != "\n" and not isinstance(part, Picture), parts)
     return [
         part.who if isinstance(part, Mention) and isinstance(part.who, Seat) else part
@@ -61,6 +62,11 @@ def proposed(match: Match, seat: Seat, command: str) -> Post:
     agree = Code(f"!agree {match.id}" if match.successor else "!agree")
     how = Mention(seat.other), ", say ", agree, " to allow it. It lapses if play moves on."
     return Post("proposal", (asks, how), need=Need.REPLY)
+
+
+def proposal_changed(seat: Seat, command: str) -> Post:
+    now = Mention(seat), ", the proposal has changed to ", Code(command), ". "
+    return Post("proposal", (now, "Agree once more if you mean that."), need=Need.REPLY)
 
 
 def agreed(seat: Seat) -> Post:

@@ -140,7 +140,7 @@ def fix(match: Match, said: Said, call: Call) -> Outcome:
             "A host who plays sees no secrets. Name someone else with ", Code("!cohost"), "."
         )
     if not said.private:
-        raise Illegal("Send that to me privately, since it holds a secret.")
+        raise Illegal("Send that to me privately. The players can see it here, so delete it.")
     if said.setup is None:
         raise Unreadable(said.unrecorded or "That fix could not be made.")
     old, new = match, evolve(match.informing(said.sender), setup=said.setup, proposal=None)
@@ -192,6 +192,7 @@ def _differences(
 
 
 def must_stand_alone(call: Call) -> None:
+    """Not even with a "please", which may be meant for someone else."""
     if call.argument:
         raise Unreadable(voice.stray_words(call))
 

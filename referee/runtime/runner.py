@@ -341,7 +341,8 @@ class Runner:
     async def _recall(self, live: Live, said: Said, at: Millis) -> None:
         arrival, match = live.arrivals[0], live.saved.match
         try:
-            async with self.workers.turn(Queue.MATCHES, said.sender.account, urgent=True) as run:
+            asker = said.sender.account
+            async with self.workers.turn(Queue.MATCHES, asker, urgent=match.is_contest) as run:
                 stored = await self.on_disk(self.store.matches.read, match.id)
                 arrival.event, arrival.recalled = await run(recall.judged, stored, said, at)
         except Deposed:

@@ -10,7 +10,7 @@ import sys
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from enum import Enum
+from enum import Enum, unique
 from functools import partial
 from typing import Any, Protocol, TypeVar, cast
 
@@ -25,6 +25,7 @@ MOST_MEMORY = 350 * 2**20
 TRIES = 3
 
 
+@unique
 class Queue(Enum):
     """Each with the seconds that one job may take."""
 
@@ -84,25 +85,17 @@ class Workers:
         self._turns = {queue: _Turns() for queue in Queue}
 
     @asynccontextmanager
-    async def turn(self, queue: Queue, owner: str, *, urgent: bool = False) -> AsyncIterator[Run]:
-        """For work whose input is large, and so is best loaded only once its turn has come."""
+    async def turn(
+        self, queue: Queue, owner: str, *, urgent: bool = False, apart: bool = False
+    ) -> AsyncIterator[Run]:
+        """Large input is best loaded once its turn has come. Work `apart` always gets a process."""
         async with self._turns[queue].taken(owner, urgent):
-            yield cast(Run, partial(_in_process, queue) if self._shared else to_thread.run_sync)
+            apart = apart or self._shared
+            yield cast(Run, partial(_in_process, queue) if apart else to_thread.run_sync)
 
-    async def run(
-        self,
-        queue: Queue,
-        owner: str,
-        work: Callable[[], T],
-        *,
-        urgent: bool = False,
-        apart: bool = False,
-    ) -> T:
-        """Work that must be `apart` gets a process in any case."""
-        async with self._turns[queue].taken(owner, urgent):
-            if self._shared or apart:
-                return await _in_process(queue, work)
-            return await to_thread.run_sync(work)
+    async def run(self, queue: Queue, owner: str, work: Callable[[], T], **how: bool) -> T:
+        async with self.turn(queue, owner, **how) as run:
+            return await run(work)
 
 
 async def _in_process(queue: Queue, work: Callable[..., T], *arguments: Any) -> T:

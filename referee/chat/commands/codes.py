@@ -54,6 +54,7 @@ async def redeem(context: Context, message: Incoming, code: str) -> Decision:
     redeemed = match.id, Redeemed(code, message.sender, here)
     if voucher.grants is Role.HOST:
         await context.runner.load(match.id)
+        await rooms.at_rest(context, await finding.resident(context, message.chat))
         resident = await finding.resident(context, message.chat)
         if resident and resident.id != match.id and message.sender:
             rooms.must_give_way(resident, message.sender, message.sent)

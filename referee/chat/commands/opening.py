@@ -48,7 +48,8 @@ async def new(request: Request) -> Decision:
         series, asked = None, parsing.terms(rest, message, context.by_handle)
         setup = await prepare(context, host, game, asked)
     venue = Venue(context.platform.name, message.chat, since=message.sent)
-    return open_match(context, Opened(new_id(), setup, venue, host, asked.players, series), last)
+    opened = Opened(new_id(), setup, venue, host, asked.players, series)
+    return await open_match(context, opened, last)
 
 
 def must_be_free(context: Context, message: Incoming, host: Person, last: Match | None) -> None:
@@ -96,7 +97,7 @@ async def rematch(request: Request) -> Decision:
         return await _go_on(request, evolve(last.series, wins=(0, 0)))
     asked = Terms(last.players, last.setup.rule_set, {})
     setup = await prepare(context, last.host, last.game.name, asked, last.setup.kept)
-    return _follow(request, setup, None)
+    return await _follow(request, setup, None)
 
 
 async def next_game(request: Request) -> Decision:
@@ -112,7 +113,7 @@ async def next_game(request: Request) -> Decision:
 async def _go_on(request: Request, series: Series) -> Decision:
     last = request.match
     setup = await _series_game(request.context, last.host, series, Terms(last.players, None, {}))
-    return _follow(request, setup, series)
+    return await _follow(request, setup, series)
 
 
 def _series(context: Context, message: Incoming, argument: str) -> tuple[Series, Terms]:
@@ -176,13 +177,13 @@ async def prepare(
     return setup
 
 
-def _follow(request: Request, setup: Setup, series: Series | None) -> Decision:
+async def _follow(request: Request, setup: Setup, series: Series | None) -> Decision:
     context, message, last = request.context, request.message, request.match
     first, second = map(_afresh, last.players)
     venue = evolve(last.venue, since=message.sent)
     opened = Opened(new_id(), setup, venue, last.host, (first, second), series, last.cohosts)
     sided = tuple(former for former in last.former if former.person in last.hosts)
-    return open_match(context, evolve(opened, former=sided), last)
+    return await open_match(context, evolve(opened, former=sided, by=request.sender), last)
 
 
 def _afresh(player: Player) -> Player:
@@ -191,10 +192,11 @@ def _afresh(player: Player) -> Player:
     return evolve(player, by_code=False) if isinstance(player, Vacancy) else player
 
 
-def open_match(context: Context, opened: Opened, last: Match | None) -> Decision:
+async def open_match(context: Context, opened: Opened, last: Match | None) -> Decision:
     context.must_not_be_me(opened.players)
     must_be_able_to_open(opened)
     # While the content was being prepared, the room may have been taken, or its match reopened.
+    await rooms.at_rest(context, last)
     now = context.match_in(opened.venue.room)
     if now and not (last and (now.id, now.status) == (last.id, last.status)):
         raise Decline(voice.room_is_busy(now))

@@ -20,6 +20,7 @@ async def template(request: Request) -> None:
     if not request.argument:
         raise Decline(voice.WHICH_TEMPLATE)
     kind = games.find("-".join(request.argument.split()))
+    request.context.must_ration_work(request.sender)
     made = request.context.runner.workers.run(
         Queue.PREPARATION, request.sender.account, kind.template
     )
@@ -56,6 +57,7 @@ async def trial(request: Request) -> None:
     first, rest = _first_word(request.argument)
     named = packs.get(first)
     pack = named or packs.latest
+    request.context.must_ration_work(request.sender)
     async with packs.turn() as run:
         asked = rest if named else request.argument
         answer = await run(inspection.trial, pack.game, await packs.load(pack), asked)

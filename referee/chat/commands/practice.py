@@ -40,7 +40,7 @@ async def begin(request: Request) -> Decision:
     match = judge.blank(opened)
     if found := await starting.before_play(match, context.platform):
         raise Decline("not accepted. ", written(match, found))
-    return opening.open_match(context, opened, last)
+    return await opening.open_match(context, opened, last)
 
 
 def keep_apart(directory: Directory, runner: Runner, update: Update) -> None:

@@ -2,10 +2,10 @@
 
 from referee.api.posts import SECOND, Millis, Person, Text
 from referee.chat import finding, voice
-from referee.chat.context import Decision, Decline
+from referee.chat.context import Context, Decision, Decline
 from referee.chat.request import Request
 from referee.match.events import Followed, Superseded
-from referee.match.model import Match, Ready
+from referee.match.model import Finished, Match, Ready, Reason
 
 MINUTE: Millis = 60 * SECOND
 JUST_ENDED: Millis = 10 * MINUTE
@@ -18,20 +18,26 @@ def must_give_way(last: Match | None, to: Person, now: Millis) -> None:
     if last is None or (last.finished and last.successor):
         return
     quiet, waiting = now - last.last_heard, isinstance(last.status, Ready)
-    if to in last.hosts and (last.finished or (waiting and to == last.host)):
+    between_games = last.series_goes_on and (last.finished or (waiting and last.is_at_stake))
+    may_end_it = not between_games or last.side_of(to) is None or bool(last.computer)
+    if to in last.hosts and may_end_it and (last.finished or (waiting and to == last.host)):
         return
     why: Text
-    if last.series_goes_on and (
-        last.finished or (waiting and last.series and any(last.series.wins))
-    ):
+    if between_games:
         held, why = ABANDONED, voice.SERIES_GOES_ON
     elif last.finished:
-        disputable = last.is_contest and not last.revealed and to not in last.people
+        disputable = last.is_contest and not last.revealed
         held, why = JUST_ENDED * disputable - 1, voice.just_ended(JUST_ENDED - quiet)
     else:
         held, why = UNUSED if waiting or last.computer else ABANDONED, voice.room_is_busy(last)
     if last.running or max(0, quiet) <= held:
         raise Decline(why)
+
+
+async def at_rest(context: Context, last: Match | None) -> None:
+    """Wait for any `!undo` that is bringing a match back to its room, since that takes a worker."""
+    if last and last.id in (runner := context.runner):
+        await runner.flush(last.id, runner.match(last.id).successor)
 
 
 def vacate(last: Match | None, successor: str) -> Decision:
@@ -44,20 +50,20 @@ async def reopen(request: Request) -> Decision:
     """`!undo`, or `!agree` to one. Only a match that followed and never started gives way to it."""
     match, proposal = request.match, request.match.proposal
     agreeing = request.call is not None and request.call.name == "agree"
-    asked = (
-        proposal and proposal.text == "!undo" and proposal.by is not match.seat_of(request.sender)
-    )
-    if not match.finished or match.revealed or (agreeing and not asked):
+    theirs = proposal and proposal.by is not match.seat_of(request.sender)
+    asked = proposal and theirs and proposal.text == "!undo" and not proposal.replaces
+    if not isinstance(match.status, Finished) or match.revealed or (agreeing and not asked):
         return request.tell()
     other = await finding.resident(request.context, match.venue.room)
     if other and other.id == match.id and not match.successor:
         return request.tell()
     if (
         not other
+        or match.status.reason is Reason.ABANDONED
         or other.id != match.successor
         or other.fingerprint
         or request.sender not in other.people
     ):
         raise Decline(voice.MOVED_ON)
-    proposing = not agreeing and match.is_contest and match.side_of(request.sender) is not None
+    proposing = not agreeing and match.is_at_stake and match.side_of(request.sender) is not None
     return [*(() if proposing else vacate(other, match.id)), *request.tell()]

@@ -27,6 +27,8 @@ async def take(context: Context, message: Incoming, host: Person) -> None:
     for sent in sorted(message.files, key=_is_picture):
         file = evolve(sent, name=harmless(" ".join(sent.name.split()))[-LONGEST_FILE_NAME:])
         packs = await HostPacks.of(context, host)
+        if not _is_picture(file):  # A pack's photos come twenty at a time.
+            context.must_ration_work(host)
         try:
             handle = _picture if _is_picture(file) else _pack
             async with context.at_length(message), context.bulk:

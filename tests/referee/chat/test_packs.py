@@ -175,7 +175,7 @@ async def test_a_fault_that_no_picture_mends_keeps_a_pack_out(world, chat):
     [
         ("MOST_PACKS", 1, "which is the limit"),
         ("MOST_BYTES", len(SIGNS), "would pass the limit"),
-        ("MOST_BYTES_IN_ALL", len(SIGNS), "server has no room"),
+        ("MOST_BYTES_IN_ALL", len(SIGNS), "server is full"),
     ],
 )
 async def test_a_full_shelf_refuses_before_it_fetches(chat, monkeypatch, limit, value, cause):

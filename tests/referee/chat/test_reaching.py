@@ -3,6 +3,7 @@
 import pytest
 
 from referee.format import snapshot
+from referee.runtime.runner import Runner
 
 pytestmark = [pytest.mark.anyio, pytest.mark.parametrize("anyio_backend", ["asyncio"])]
 SIGN = "host: !new mystery-sign <@ann> <@bob> first=1; host: !start"
@@ -83,9 +84,10 @@ async def test_a_rematch_cannot_keep_the_host_from_undoing(world):
     assert sum(not s.status.startswith("fin") for s, _ in world.store.matches.summaries()) == 1
 
 
-async def test_a_stranger_cannot_take_the_room_just_after_a_finish(world):
+async def test_only_a_host_can_take_the_room_just_after_a_finish(world):
     async with world.server():
         assert "just ended" in await world.slack.do(f"{SIGN}; bob: !resign; eve: !new mystery-sign")
+        assert "just ended" in await world.slack.do("ann: !practice mystery-sign")
         assert "To play" in await world.slack.do("600; eve: !new mystery-sign")
 
 
@@ -112,3 +114,77 @@ async def test_a_series_cannot_fork(world):
         assert "has moved" in await chat.do("ann: !next")
         assert "cannot be reopened" in await chat.do("host: !undo")
     assert len(world.store.matches.summaries()) == 2
+
+
+async def test_a_match_that_only_names_the_host_cannot_take_their_secrets(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do(f"{SIGN}; bob: !resign")
+        await chat.do("eve: !new mystery-sign <@ann> <@bob>; eve: !cohost <@host>", "den")
+        await chat.do("eve: !start", "den")
+        assert "hosted by eve" in await chat.do("host> !fix round 1 rule Secret", "host")
+        assert "which match" in await chat.do("host> Z", "host")
+        assert "Secret" not in await chat.do("host> A; eve> !status", "eve")
+        assert "takes back" in await chat.do("host> !undo")
+
+
+async def test_a_match_that_only_seats_the_host_does_not_get_their_rulings(world):
+    async with world.server():
+        await world.slack.do(f"{SIGN}; bob: !resign")
+        await world.slack.do("eve: !new mystery-sign <@host> <@dan>", "den")
+        assert "takes back" in await world.slack.do("host> !undo")
+
+
+async def test_a_look_at_an_old_match_does_not_make_it_the_latest(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do(f"{SIGN}; bob: !resign")
+        old = world.match.id
+        await chat.do("ann: !rematch; host: !start; bob: !resign")
+        assert "bob: !resign" in await chat.do(f"9; bob> !log {old} please", "bob")
+        assert old not in await chat.do("host> !reveal", "host")
+    assert match_in(world, "room").revealed
+
+
+async def test_a_host_who_plays_cannot_settle_a_series_between_its_games(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do("host: !new series 3 mystery-sign <@host> <@bob>; host: !start")
+        assert "series is under way" in await chat.do("host: !resign; host: !new mystery-sign")
+        assert "proposes" in await chat.do("host: !next; host: !winner <@host>")
+        assert "series is under way" in await chat.do("30; host: !new mystery-sign")
+    assert not match_in(world, "room").finished
+
+
+async def test_an_agreement_is_not_taken_for_a_proposal_that_was_swapped(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do("host: !new mystery-sign <@host> <@bob>; host: !start; host: !time +30")
+        assert "has changed" in await chat.do("host> !winner 1; bob: !agree")
+        assert not world.match.finished
+        assert "host wins" in await chat.do("bob: !agree")
+
+
+async def test_an_undo_that_cannot_succeed_leaves_the_next_match_alone(world):
+    chat = world.slack
+    async with world.server():
+        await chat.do("host: !new mystery-sign")
+        old = world.match.id
+        assert "cannot be reopened" in await chat.do(f"host: !new mystery-sign; host: !undo {old}")
+    assert not match_in(world, "room").finished
+
+
+async def test_nobody_takes_the_room_while_a_worker_reopens_its_match(world, monkeypatch):
+    chat, recall = world.slack, Runner._recall
+
+    async def slowly(runner, *arguments):
+        await runner.clock.sleep(5000)
+        await recall(runner, *arguments)
+
+    monkeypatch.setattr(Runner, "_recall", slowly)
+    async with world.server():
+        await chat.do(f"{SIGN}; bob: !resign")
+        old = world.match.id
+        await chat.do(f"ann: !rematch; host> !undo {old}; eve: !new mystery-sign; 20")
+    unfinished = [s.id for s, _ in world.store.matches.summaries() if "fin" not in s.status]
+    assert unfinished == [old]
