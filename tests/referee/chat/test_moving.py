@@ -30,8 +30,8 @@ async def test_a_match_moves_with_its_moves_items_and_time(world):
     assert "has moved to another room, on telegram" in old.text()
     assert all(code not in old.text() for code in (host, ann, bob))
     assert "Puzzle D" in new.text()
-    # The account called ann on this platform holds the seat that was bob's.
-    assert ("Puzzle Q" in new.text("ann"), "That equals" in new.text("ann")) == (True, True)
+    # The account called Ann on this platform holds the seat that was bob's.
+    assert ("Puzzle Q" in new.text("Ann"), "That equals" in new.text("Ann")) == (True, True)
     assert not any(
         s in new.text(a) for s in ("Puzzle Q", "equals ") for a in ("cat", "bob", "boss")
     )
