@@ -23,7 +23,7 @@ from tests.fakes.telegram import BOT, FakeTelegram
 
 PLATFORM = f"telegram:{BOT['id']}"
 SLOW = "sum(d for d in range(5000) if d%3==X%3)+Y"
-SIDES = 5000, 4400
+SIDES = 5000, 3600
 """The most that a picture may have, and about the most at which one is still converted."""
 SET_UP, WORKING, TOO_OFTEN = "!start", "I am working on that", "a lot at once"
 
@@ -174,7 +174,7 @@ def many_photos(scene: Scene) -> str:
 
 
 def huge_pictures(scene: Scene) -> str:
-    """Zips of WebP pictures of 5,000 and of 4,400 pixels a side"""
+    """Zips of WebP pictures of 5,000 and of 3,600 pixels a side"""
     sent = (scene.send(scene.fake.user("Host"), "huge.zip", huge_webps(side)) for side in SIDES)
     return "; ".join(sent)
 

@@ -14,6 +14,8 @@ from referee.errors import RefereeError
 LARGEST = 4 * 2**20
 LONGEST_SIDE = 5000
 PIXELS_A_STEP = 2
+MOST_CONVERTED = 13_000_000
+"""Pixels, in chat. It lets a phone's photo through, and keeps a worker well within its memory."""
 
 
 @frozen
@@ -50,7 +52,9 @@ def load(source: Source) -> Photo:
                 image.load()
                 _sound[photo.digest] = True
                 return photo
-            effort.spend(image.width * image.height // PIXELS_A_STEP, source.name)
+            pixels = image.width * image.height
+            steps = pixels // PIXELS_A_STEP if pixels <= MOST_CONVERTED else effort.STEPS + 1
+            effort.spend(steps, source.name)
             image.convert("RGBA").save(converted := BytesIO(), "PNG")
             return Photo.of(converted.getvalue())
     except effort.Spent:
