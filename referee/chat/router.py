@@ -31,7 +31,9 @@ class Router:
         if message.sender:
             self._context.directory.meet(self._context.platform.name, message.sender)
         match = self._context.match_in(message.chat)
-        in_play = match and (not match.finished or _is_overtaken(message, match))
+        # A finished match's own people may be talking as an `!undo` reopens it.
+        in_play = match and (not match.finished or message.sender in match.people)
+        in_play = in_play or (match and _is_overtaken(message, match))
         # Talk from before the match was set up or reopened may be delivered again, and is no move.
         in_play = in_play and match and message.sent >= match.venue.since
         return bool(message.private or in_play or _call(message))
