@@ -74,7 +74,8 @@ class Wire(PublicChannel):
         found = []
         if self.chat.remembers:
             await self._call()
-            said = self.world.evidence.said[self.address]
+            # Someone may be named by an account of the other platform, which has no past here.
+            said = filter(self.chat.events.__contains__, self.world.evidence.said[self.address])
             found = [self.chat.offer(message) for message in said if message.sent >= since]
         self.world.evidence.caught_up[self.address].append(self.world.clock.now())
         return found
