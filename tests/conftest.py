@@ -1,3 +1,4 @@
+import os
 from fnmatch import fnmatch
 
 import pytest
@@ -36,3 +37,9 @@ def store(tmp_path):
 @pytest.fixture
 def referee(tmp_path):
     return Referee(tmp_path / "matches.db")
+
+
+def pytest_sessionstart():
+    """Run at the workers' low priority, or the other tests would starve a test's worker."""
+    if hasattr(os, "nice"):
+        os.nice(max(0, 10 - os.nice(0)))
