@@ -28,8 +28,9 @@ def obey(match: Match, said: Said, call: Call) -> Outcome:
     if match.is_strict and not command.understands(call.argument):
         raise Unreadable(voice.stray_words(call))
     outcome = command.step(match, said, call).after(*map(voice.caution, said.warnings))
-    seat = match.side_of(said.sender)
-    if Trait.AGREED in command.traits and seat is not None and match.is_at_stake:
+    if Trait.AGREED in command.traits and match.needs_agreement(said.sender):
+        seat = match.side_of(said.sender)
+        assert seat is not None
         # It was run only to see that it would be allowed.
         proposal, open_ = Proposal(seat, str(call), said.mentions), match.proposal
         if match.is_strict and match.venue.is_chat and open_ not in (None, proposal):

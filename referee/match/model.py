@@ -393,6 +393,10 @@ class Match:
             return self.seat_of(person)
         return next((former.seat for former in self.former if former.person == person), None)
 
+    def needs_agreement(self, host: Person) -> bool:
+        """Whether a ruling of theirs is only a proposal, until the opponent agrees."""
+        return self.is_at_stake and self.side_of(host) is not None
+
     def engages(self, person: Person) -> bool:
         """Being named commits nobody. Until they speak here, it changes nothing else for them."""
         return person in self.people and (self.present is None or person in self.present)

@@ -26,8 +26,9 @@ def must_give_way(last: Match | None, to: Person, now: Millis) -> None:
     if between_games:
         held, why = ABANDONED, voice.SERIES_GOES_ON
     elif last.finished:
-        disputable = last.is_contest and not last.revealed
-        held, why = JUST_ENDED * disputable - 1, voice.just_ended(JUST_ENDED - quiet)
+        if last.revealed or not last.is_contest:  # Nothing is left to dispute.
+            return
+        held, why = JUST_ENDED - 1, voice.just_ended(JUST_ENDED - quiet)
     else:
         held, why = UNUSED if waiting or last.computer else ABANDONED, voice.room_is_busy(last)
     if last.running or max(0, quiet) <= held:
@@ -65,5 +66,5 @@ async def reopen(request: Request) -> Decision:
         or request.sender not in other.people
     ):
         raise Decline(voice.MOVED_ON)
-    proposing = not agreeing and match.is_at_stake and match.side_of(request.sender) is not None
+    proposing = not agreeing and match.needs_agreement(request.sender)
     return [*(() if proposing else vacate(other, match.id)), *request.tell()]
