@@ -13,6 +13,7 @@ from referee.api.computer import Computer, HasComputer, Intent, Mind, Strength
 from referee.api.dice import Dice
 from referee.api.game import Ambiguous, Game, Illegal, Played, Refusal, Step, Timer, Unreadable
 from referee.api.keyboard import tidy, unwrap
+from referee.api.keys import Hotspot, OffersKeys
 from referee.api.posts import (
     SECOND,
     Block,
@@ -73,6 +74,7 @@ __all__ = [
     "Game",
     "HasComputer",
     "HostCommand",
+    "Hotspot",
     "Illegal",
     "Intent",
     "KeepsSecrets",
@@ -84,6 +86,7 @@ __all__ = [
     "Names",
     "Need",
     "OffersChoices",
+    "OffersKeys",
     "Picture",
     "Played",
     "PlaysEarly",

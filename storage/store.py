@@ -1,7 +1,7 @@
 """The store, in SQL that SQLite and PostgreSQL share."""
 
 from referee.ports.store import Served, Store, StoreError
-from storage import matches, seasons
+from storage import matches, seasons, web
 from storage.cards import SqlCards
 from storage.database import Database, Mode
 from storage.inbox import SqlMessages
@@ -23,6 +23,7 @@ TABLES = (
     "seasons",
     "zones",
     "bouts",
+    *web.TABLES,
 )
 """All that a copy needs."""
 _WORTH_KEEPING = ("matches", "packs", "seasons", "bouts", "zones")
@@ -38,6 +39,7 @@ class SqlStore(Store):
         self.seasons = seasons.SqlSeasons(database)
         self.players = SqlPlayers(database)
         self.packs = SqlPacks(database)
+        self.web = web.SqlWeb(database)
 
     @property
     def name(self) -> str:
@@ -77,7 +79,7 @@ class SqlStore(Store):
                 raise StoreError(f"There is data in {target.name} already. Choose a new one.")
             for table in TABLES:
                 cursor = db.execute(f"SELECT * FROM {table}")
-                while rows := cursor.fetchmany(1 if table == "pictures" else 500):
+                while rows := cursor.fetchmany(1 if table in ("pictures", "web_files") else 500):
                     marks = ", ".join("?" * len(rows[0]))
                     copy.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
                     db.execute("SELECT 1")  # PostgreSQL ends a transaction that sits idle

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
-from typing import TypeAlias, TypeVar
+from typing import Protocol, TypeAlias, TypeVar
 
 import anyio
 from anyio.abc import TaskGroup
@@ -46,6 +46,19 @@ class Decline(Refusal):
         self.buttons = buttons
 
 
+class Gallery(Protocol):
+    """The platform that has live pages."""
+
+    name: str
+
+    @property
+    def url(self) -> str:
+        """Its front page, if that takes the codes of a match that is moving."""
+
+    async def link_to(self, subject: Match | Season, *, afresh: bool) -> str:
+        """For spectators. `afresh` shuts out whoever has the old one."""
+
+
 @frozen
 class Context:
     platform: ChatPlatform
@@ -57,6 +70,7 @@ class Context:
     choices: Choices
     seasons: Keeper
     follower: Follower
+    gallery: Gallery | None = None
     work: Ration = Factory(Ration)
     bulk: anyio.Semaphore = Factory(lambda: anyio.Semaphore(MOST_BULK))
     """Held while a large file is in memory, on its way in or out."""
@@ -82,6 +96,8 @@ class Context:
         return season if season and not season.is_over and (not here or here.finished) else None
 
     def may_host(self, person: Person) -> bool:
+        if (allowed := self.platform.lets_host(person)) is not None:
+            return allowed
         names = {person.account.lower(), f"@{person.handle.lower()}"}
         return not self.hosts or not names.isdisjoint(self.hosts)
 
@@ -134,7 +150,7 @@ class Context:
         if (me := self.platform.me) and me.handle.casefold() == handle.casefold():
             return me
         if not self.platform.has_handles:
-            raise RefereeError(f"Pick @{handle} from the list that pops up, or let them say !join.")
+            raise RefereeError(self.platform.how_to_mention.format(handle))
         return self.directory.by_handle(self.platform.name, handle) or Vacancy(handle, handle)
 
     async def until_sent(self, sent: anyio.Event) -> None:

@@ -45,6 +45,8 @@ class Waiting:
 @define
 class _Chat:
     waiting: list[Waiting] = Factory(list)
+    taken: list[Waiting] = Factory(list)
+    """Those that are being handed on."""
     has_task: bool = False
 
 
@@ -137,8 +139,12 @@ class Inbox:
         self._held.discard(chat)
         if chat in self._chats:
             self._start(chat)
-            for waiting in [*self._chats[chat].waiting]:
-                await waiting.handled.wait()
+            await self.handled(chat)
+
+    async def handled(self, address: str) -> None:
+        chat = self._chats.get(address, _Chat())
+        for waiting in [*chat.taken, *chat.waiting]:
+            await waiting.handled.wait()
 
     def _is_open(self, chat: str) -> bool:
         return self._open and chat not in self._held
@@ -184,7 +190,8 @@ class Inbox:
             if any(w.message.chat == address and w.order < last for w in self._unstored):
                 await (self._stored if self._being_stored.is_set() else self._being_stored).wait()
                 continue
-            for waiting in _take_due(chat, clock.now()):
+            chat.taken = _take_due(chat, clock.now())
+            for waiting in chat.taken:
                 is_typed = waiting.message.way is Way.TYPED
                 waiting.overtaken = is_typed and waiting.order < self._latest.get(address, 0)
                 self._latest[address] = max(waiting.order, self._latest.get(address, 0))

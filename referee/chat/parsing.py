@@ -39,9 +39,12 @@ def cleaned(message: Incoming) -> Incoming:
 
 
 def _named(person: Person) -> Person:
-    shown = (c for c in person.name if (c.isprintable() or c.isspace()) and c not in _BLANKS)
-    name = " ".join("".join(shown).split())
-    return evolve(person, name=name[:LONGEST_NAME].strip() or person.account)
+    return evolve(person, name=shown_name(person.name) or person.account)
+
+
+def shown_name(name: str) -> str:
+    shown = (c for c in name if (c.isprintable() or c.isspace()) and c not in _BLANKS)
+    return " ".join("".join(shown).split())[:LONGEST_NAME].strip()
 
 
 def spoken(text: str, mentions: Sequence[Person | Vacancy], match: Match) -> str:

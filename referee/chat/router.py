@@ -88,6 +88,8 @@ class Router:
         """
         if message.way is not Way.TYPED:
             return None  # A button belongs to its prompt.
+        if message.crossed is not None:
+            return -1 if message.crossed else sys.maxsize
         if not said.private:
             return message.order if message.delayed or said.straggler else None
         if self._context.platform.orders_by_time:
@@ -110,7 +112,7 @@ class Router:
         ids = [word for word in words if word.lower() != keyword]
         if sender and call and Trait.TAKES_ID in traits and len(ids) == 1:
             match: Match | None = await finding.by_id(context, message, sender, ids[0])
-            call = Call(call.name, keyword * (ids != words))
+            call = Call(call.name, keyword if ids != words else "")
         else:
             needs_match = call is not None and Trait.NO_MATCH not in traits and not is_general
             match = await finding.match_for(context, message, call, needs_match)

@@ -16,7 +16,7 @@ from referee.chat import faces, lifetimes, parsing, slash
 from referee.chat.cards import Cards
 from referee.chat.choices import Choices
 from referee.chat.commands import practice
-from referee.chat.context import Context
+from referee.chat.context import Context, Gallery
 from referee.chat.directory import Directory
 from referee.chat.inbox import Inbox
 from referee.chat.router import Router
@@ -58,6 +58,7 @@ class Station:
         tasks: TaskGroup,
         keeper: Keeper,
         follower: Follower,
+        gallery: Gallery | None = None,
     ) -> None:
         self.platform = platform
         self.runner = runner
@@ -65,11 +66,18 @@ class Station:
         self._directory = directory
         self._started = runner.clock.now()
         self._tasks = tasks
-        self._router = Router(
-            Context(
-                platform, runner, directory, hosts, tasks, Choices(runner.clock), keeper, follower
-            )
+        self.context = Context(
+            platform,
+            runner,
+            directory,
+            hosts,
+            tasks,
+            Choices(runner.clock),
+            keeper,
+            follower,
+            gallery,
         )
+        self._router = Router(self.context)
         self._inbox = Inbox(platform, runner, tasks, self._router.timed_by, self._router.handle)
         self._cards = Cards(platform, runner, self._face)
         self._keeper, self._follower = keeper, follower
@@ -137,6 +145,10 @@ class Station:
                 self._inbox.pass_over(message)
         if wanted:
             await self._inbox.receive(wanted)
+
+    async def judged(self, chat: str) -> None:
+        """Wait until what has been received from a chat has been dealt with."""
+        await self._inbox.handled(chat)
 
     async def readdress(self, old: str, new: str) -> None:
         self._directory.forward(self.platform.name, old, new)
@@ -310,6 +322,7 @@ async def serving(
     platforms: Sequence[ChatPlatform],
     hosts: Collection[str] = (),
     linger: float = 2,
+    gallery: Gallery | None = None,
 ) -> AsyncIterator[Sequence[Station]]:
     """Run every match on these connected platforms until the block ends.
 
@@ -326,7 +339,7 @@ async def serving(
         allowed = {host.lower() for host in hosts}
         keeper = Keeper(runner, platforms, tasks)
         shared = runner, directory, allowed, tasks, keeper, Follower(runner, keeper, tasks)
-        stations = [Station(platform, *shared) for platform in platforms]
+        stations = [Station(platform, *shared, gallery) for platform in platforms]
         for station in stations:
             await station.load()
         for station in stations:

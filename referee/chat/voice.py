@@ -280,3 +280,15 @@ def too_many_matches(most: int) -> str:
 
 def too_fast(most: int) -> str:
     return f"I read {most} messages from one person in half a minute, and ignore the rest."
+
+
+NO_PAGES = "this referee has no web pages. Whoever runs it can set ", Code("REFEREE_WEB"), "."
+NOT_YOUR_LINK = "only the host can replace the link. ", Code("!watch"), " by itself gives it."
+
+
+def watch_at(link: str) -> Text:
+    return f"Anyone with this link can watch:\n{link}"
+
+
+def or_in_a_browser(url: str) -> Text:
+    return f"To go on in a browser, everyone enters their code here:\n{url}"

@@ -53,7 +53,7 @@ def _by_status(match: Match) -> Iterator[Offer]:
     match match.status:
         case Ready(warned, ready) if not match.vacancies:
             occasion = match.setup.digest, match.names, warned
-            if match.manners.start is Start.READY:
+            if match.manners.start is Start.READY and not match.computer:
                 yield Offer("Ready", "!ready", _seated(match, {*Seat} - {*ready}), occasion)
             yield Offer("Start", "!start", hosts, occasion)
         case Paused(cause, ready) if not match.vacancies:

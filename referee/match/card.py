@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from attrs import frozen
+
 from referee.api.posts import (
     Bold,
     Countdown,
@@ -23,16 +25,27 @@ from referee.match.naming import filled_in
 MARK = "📌"
 
 
+@frozen
+class Deadline:
+    what: str
+    left: Millis
+    asked: tuple[Seat, ...]
+
+
 def parts(match: Match, now: Millis, wall: Millis, *, brief: bool = False) -> tuple[Shown, ...]:
     """`now` is the match time, and `wall` the Unix time. It notifies nobody."""
+    shown = *filled_in(match, flatten((_heading(match), "\n"))), *body(match, now, brief=brief)
+    quiet = (Bold(part.name) if isinstance(part, Person) else part for part in shown)
+    return *quiet, *_timers(match, now, wall)
+
+
+def body(match: Match, now: Millis, *, brief: bool = False) -> tuple[Shown, ...]:
     game, state = match.game, match.state
     where = game.headline(state) if brief else match.part(Presents).card(state)
     where = game.position(state, now - match.lag) if where is None else where
     if clock := clock_of(state):
         where = lines(where, reserves.reserves(clock, match.now))
-    shown = filled_in(match, flatten((_heading(match), "\n", voice.status(match, where))))
-    quiet = (Bold(part.name) if isinstance(part, Person) else part for part in shown)
-    return *quiet, *_timers(match, now, wall)
+    return filled_in(match, flatten(voice.status(match, where)))
 
 
 def moved(match: Match) -> tuple[Shown, ...]:
@@ -43,9 +56,9 @@ def _heading(match: Match) -> Text:
     return f"{MARK} ", Bold(match.game.title), " · ", Seat.FIRST, " against ", Seat.SECOND
 
 
-def _timers(match: Match, now: Millis, wall: Millis) -> Iterator[Shown]:
-    is_paused = isinstance(match.status, Paused)
-    for timer in match.game.timers(match.state) if match.running or is_paused else ():
+def deadlines(match: Match, now: Millis) -> Iterator[Deadline]:
+    is_begun = match.running or isinstance(match.status, Paused)
+    for timer in match.game.timers(match.state) if is_begun else ():
         if timer.label:
             left = max(0, timer.ends + match.lag - now)
             who = ", ".join(match.names[seat] for seat in timer.asked)
@@ -54,10 +67,13 @@ def _timers(match: Match, now: Millis, wall: Millis) -> Iterator[Shown]:
                 left -= timer.reserve
             elif timer.reserve:
                 what += ", on reserve"
-            if is_paused:
-                yield f"\n⏸ {what}: {duration(left)} left"
-            else:
-                yield from (
-                    f"\n⏱ {what}: ",
-                    Countdown(round(wall + left, -3), f"in {duration(left)}"),
-                )
+            yield Deadline(what, left, timer.asked)
+
+
+def _timers(match: Match, now: Millis, wall: Millis) -> Iterator[Shown]:
+    for each in deadlines(match, now):
+        if match.running:
+            yield f"\n⏱ {each.what}: "
+            yield Countdown(round(wall + each.left, -3), f"in {duration(each.left)}")
+        else:
+            yield f"\n⏸ {each.what}: {duration(each.left)} left"

@@ -134,7 +134,7 @@ class Released:
 
 @frozen
 class Rehoused:
-    """The match goes on at the console, or in its own room under a new address."""
+    """The match goes on at the console or in a browser, or in its own room under a new address."""
 
     venue: Venue
     host: Person

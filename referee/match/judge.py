@@ -82,7 +82,8 @@ def _rule(match: Match, event: Event) -> Outcome:
             if gathering and match.is_strict:
                 there = () if match.billing else (match.host,)  # A season's host may be asleep.
                 match = evolve(match, present=there).meeting(event.by or match.host)
-            waits = gathering or match.part(PlaysEarly).lost_at_start(match.state)
+            is_early = match.part(PlaysEarly).lost_at_start(match.state)
+            waits = gathering or is_early or match.manners.start is Start.READY
             outcome = match.saying(voice.position(match)) if waits else flow.start(match)
             return outcome.after(voice.welcome(match))
         case events.Said():

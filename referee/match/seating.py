@@ -198,6 +198,8 @@ def rehouse(match: Match, event: Rehoused) -> Outcome:
         return match.saying(venue=event.venue)
     moved = evolve(_arrive(match, event.venue), host=event.host, players=event.players)
     status = model.Running() if match.status == Paused(Cause.MOVING) else match.status
+    if event.venue.is_chat and isinstance(status, model.Running):  # Nobody is there yet.
+        status = Paused(Cause.MOVED)
     return _show(evolve(moved, status=status, vouchers=(), newcomers=(), present=None))
 
 

@@ -85,6 +85,8 @@ class Incoming:
     """The server, group or workspace that its room is in. Empty in a private chat."""
     match: str = ""
     """The match whose button it is. The core sets this."""
+    crossed: bool | None = None
+    """Whether a prompt had yet to reach its sender's screen, where the platform can tell."""
 
 
 def _short(label: str) -> str:
@@ -119,6 +121,8 @@ class Letter:
     """A message whose letters are all silent makes no phone ring."""
     footnote: bool = False
     """It is one or two lines for the record, shown in small print where there is such a thing."""
+    prompts: bool = False
+    """It asks for something new."""
 
     @property
     def text(self) -> str:
@@ -287,6 +291,8 @@ class Platform(ABC):
     """The least time between any two posts, whatever their lanes."""
     renames_mentions = False
     """Whether a mention shows the platform's name for someone, and not the one that is sent."""
+    mixes_matches = True
+    """Whether one private chat serves all of a person's matches, so a post must name its own."""
     can_edit = False
     edits_pictures = False
     """Whether an edit can put a picture in a message."""
@@ -363,10 +369,15 @@ class ChatPlatform(Platform):
     """Whether `Incoming.order` can be compared between one chat and another."""
     has_handles = False
     """Whether `@name` in plain text names an account, through `Person.handle`."""
+    how_to_mention = "Pick @{} from the list that pops up, or let them say !join."
 
     @property
     def me(self) -> Person | None:
         """The bot's own account, once it has connected."""
+        return None
+
+    def lets_host(self, person: Person) -> bool | None:
+        """None leaves it to the server's list of hosts."""
         return None
 
     @abstractmethod

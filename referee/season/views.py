@@ -1,6 +1,6 @@
 """A season at a glance: its bracket or its table, a page at a time, as a picture and as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil
 
@@ -12,6 +12,7 @@ from referee.format.codec import as_text
 from referee.season import standing, voice
 from referee.season.model import Fixture, How, Key, Season
 from referee.season.picture import Box, Bracket, Ladder, Side
+from referee.season.table import Line
 
 PAGE = 16
 """Players. More cannot be read on a phone."""
@@ -71,6 +72,10 @@ def bracket(season: Season, page: int = 0, asker: Person | None = None) -> tuple
     return Picture(as_text(Bracket(boxes), Bracket | Ladder), spoken, diagram), text
 
 
+def whole_bracket(season: Season) -> Iterator[Box]:
+    return _boxes(season, (season.rounds - 1, 0), season.rounds - 1)
+
+
 def _boxes(season: Season, key: Key, depth: int) -> Iterator[Box]:
     """From top to bottom, each between the two that feed it."""
     round_, place = key
@@ -107,11 +112,11 @@ def _with_seeds(box: Box) -> str:
     return _in_words(evolve(box, sides=(first, second)))
 
 
-def standings(season: Season, page: int = 0, asker: Person | None = None) -> tuple[Picture, Text]:
-    table, pages = standing.standings(season), ceil(len(season.entrants) / PAGE)
-    player = season.number_of(asker) if asker else None
-    theirs = next((n // PAGE + 1 for n, line in enumerate(table) if line.player == player), 1)
-    page = _within(page or theirs, pages)
+def whole_table(season: Season) -> Table:
+    return _ladder(season, standing.standings(season))
+
+
+def _ladder(season: Season, table: Sequence[Line]) -> Table:
     rows = tuple(
         (
             "out" if season.entrants[line.player].out else str(line.place),
@@ -120,9 +125,18 @@ def standings(season: Season, page: int = 0, asker: Person | None = None) -> tup
             _decimal(line.points),
             _decimal(line.sonneborn_berger),
         )
-        for line in table[(page - 1) * PAGE : page * PAGE]
+        for line in table
     )
-    header = "#", "Player", "W-D-L", "Pts", "SB"
+    return Table(("#", "Player", "W-D-L", "Pts", "SB"), rows)
+
+
+def standings(season: Season, page: int = 0, asker: Person | None = None) -> tuple[Picture, Text]:
+    table, pages = standing.standings(season), ceil(len(season.entrants) / PAGE)
+    player = season.number_of(asker) if asker else None
+    theirs = next((n // PAGE + 1 for n, line in enumerate(table) if line.player == player), 1)
+    page = _within(page or theirs, pages)
+    shown = _ladder(season, table[(page - 1) * PAGE : page * PAGE])
+    header, rows = shown.header, shown.rows
     narrow = Table(
         header, tuple((n, _cut(name, LONGEST_NAME), *rest) for n, name, *rest in rows)
     ).text

@@ -154,3 +154,42 @@ CREATE TABLE bouts (
 ) WITHOUT ROWID;
 
 CREATE INDEX bouts_by_community ON bouts (platform, community);
+
+-- The keys to web pages. `room` is a room there, or else the match or season that is watched.
+CREATE TABLE web_links (
+    key TEXT PRIMARY KEY,
+    platform TEXT NOT NULL,
+    room TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    account TEXT NOT NULL,
+    name TEXT NOT NULL,
+    made BIGINT NOT NULL
+) WITHOUT ROWID;
+
+CREATE INDEX web_links_by_room ON web_links (room);
+
+-- What a room or an account on the web has said and been sent. `place` is in microseconds.
+CREATE TABLE web_lines (
+    chat TEXT NOT NULL,
+    place BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (chat, place),
+    UNIQUE (chat, name)
+) WITHOUT ROWID;
+
+CREATE TABLE web_files (
+    token TEXT PRIMARY KEY,
+    chat TEXT NOT NULL,
+    place BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    data BLOB NOT NULL
+);
+
+CREATE INDEX web_files_by_chat ON web_files (chat, place);
+
+-- Where `referee play --web` listened, so that `resume` gives the same links.
+CREATE TABLE web_addresses (
+    platform TEXT PRIMARY KEY,
+    address TEXT NOT NULL
+) WITHOUT ROWID;

@@ -18,7 +18,9 @@ from referee.ports.store import Account
 
 
 async def move(request: Request) -> Decision:
-    movers = seating.movers(request.match)
+    movers, gallery = seating.movers(request.match), request.context.gallery
+    if gallery and gallery.url and gallery.name != request.context.platform.name:
+        request.reply(voice.or_in_a_browser(gallery.url))
     return await _issue(request, movers, to=movers)
 
 
@@ -58,7 +60,7 @@ def code_in(argument: str) -> str | None:
 async def redeem(context: Context, message: Incoming, code: str) -> Decision:
     if message.via:  # A code is about the channel that it is posted in.
         message = evolve(message, chat=message.via, private=False, via="")
-    match, voucher = await _voucher(context, code)
+    match, voucher = await voucher_for(context, code)
     if reason := _objection(context, message, match, voucher):
         raise Decline(reason, () if message.private or voucher.owner else voice.EXPOSED)
     if not voucher.owner and context.directory.has_submissions(context.platform.name, message.chat):
@@ -95,7 +97,7 @@ async def _bring_packs(context: Context, message: Incoming, host: Person, match:
             context.answer(message, voice.pack_left_behind(name, str(error)))
 
 
-async def _voucher(context: Context, code: str) -> tuple[Match, Voucher]:
+async def voucher_for(context: Context, code: str) -> tuple[Match, Voucher]:
     runner = context.runner
     if match_id := await runner.on_disk(runner.store.matches.with_code, code):
         if match_id in runner:

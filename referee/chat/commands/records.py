@@ -44,7 +44,7 @@ async def _send(request: Request) -> None:
             turn = runner.workers.turn(Queue.PREPARATION, request.sender.account)
             async with context.at_length(request.message), turn as run:
                 stored = await runner.on_disk(runner.store.matches.read, match.id)
-                files = await run(_files, stored, match.revealed)
+                files = await run(files_of, stored, match.revealed)
             del stored
             text = voice.REVEALED_RECORD if match.revealed else voice.RECORD
             # It was rationed as work. Refusals of its repeats may have used up their answers.
@@ -54,7 +54,7 @@ async def _send(request: Request) -> None:
         context.recording.discard(request.sender.account)
 
 
-def _files(stored: StoredMatch, revealed: bool) -> list[Attachment]:
+def files_of(stored: StoredMatch, revealed: bool) -> list[Attachment]:
     from referee.record import page
 
     texts = {"html": page.render(replay.transcript(stored))}

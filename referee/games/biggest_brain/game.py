@@ -13,11 +13,13 @@ from referee import (
     Forgives,
     Game,
     HasComputer,
+    Hotspot,
     KeepsSecrets,
     Meant,
     Millis,
     Mind,
     Names,
+    OffersKeys,
     Played,
     PlaysEarly,
     Post,
@@ -37,6 +39,7 @@ from referee.games.biggest_brain import (
     items,
     notation,
     pack,
+    picture,
     report,
     rulebook,
     rules,
@@ -69,6 +72,7 @@ class BiggestBrain(
     Forgives[State],
     HasComputer[State],
     KeepsSecrets[State],
+    OffersKeys[State],
     PlaysEarly[State, Move],
     Presents[State],
     SealsContent[State],
@@ -117,6 +121,12 @@ class BiggestBrain(
 
     def meant(self, state: State, seat: Seat, text: str, names: Names) -> Meant | None:
         return forgiving.meant(self, state, seat, text, names)
+
+    def keys(self, state: State) -> Sequence[str]:
+        return LETTERS[: state.released], "+−×÷%()"
+
+    def hotspots(self, state: State) -> Sequence[Hotspot]:
+        return picture.hotspots(self.layout(state))
 
     def play_early(self, state: State, played: Played[Move]) -> Step[State]:
         if isinstance(played.move, Use):
@@ -231,7 +241,7 @@ class BiggestBrain(
 
     def draw(self, source: str, names: Names) -> bytes | Photo:
         """The source starts with a puzzle's letter or `sample`, or is a `Position` as JSON."""
-        from referee.games.biggest_brain import picture, sketch
+        from referee.games.biggest_brain import sketch
 
         if source[0].isalpha():
             puzzle = self.puzzle(source.split()[0])

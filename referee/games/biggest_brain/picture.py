@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from attrs import frozen
 
-from referee import Canvas, Names, Seat
+from referee import Canvas, Hotspot, Names, Seat
 from referee.games.biggest_brain import board
 from referee.games.biggest_brain.board import BLUE, RED, SIZE, Point, Position
 
@@ -30,12 +30,13 @@ _LOOKS = {
 }
 _RIM, _YELLOW, _YELLOW_RIM, _GLOW = "#cdc7b8", "#ffdf70", "#c99a1a", "#ffc629"
 _FADED_INK = "#474c59"
+_MARGIN, _TOUCH = 1.05, 1.0
 _LABEL_SIZE, _LABEL_ROOM = 0.54, 1.32
 _NAME_SIZE, _NAME_ROOM = 0.48, 7.6
 
 
 def draw(position: Position, names: Names) -> bytes:
-    canvas = Canvas((SIZE, SIZE), unit=72, margin=1.05)
+    canvas = Canvas((SIZE, SIZE), unit=72, margin=_MARGIN)
     for seat in Seat:
         name = canvas.fitted(names[seat], _NAME_SIZE, _NAME_ROOM)
         _sides(canvas, seat, name or board.COLOURS[seat])
@@ -57,6 +58,17 @@ def draw(position: Position, names: Names) -> bytes:
     if position.newest in lines:
         _pointers(canvas, position.newest, lines[position.newest])
     return canvas.png()
+
+
+def hotspots(position: Position) -> list[Hotspot]:
+    side = SIZE + 2 * _MARGIN
+
+    def at(spot: int, label: str) -> Hotspot:
+        left, top = ((n + _MARGIN - _TOUCH / 2) / side for n in _xy(board.POINTS[spot]))
+        name = f"Spot {label}{', sideways' * board.is_sideways(spot)}"
+        return Hotspot(name, f"{label} = ", (left, top, _TOUCH / side, _TOUCH / side))
+
+    return [at(n, label) for n, label in enumerate(position.labels) if position.owners[n] is None]
 
 
 def _sides(canvas: Canvas, seat: Seat, name: str) -> None:

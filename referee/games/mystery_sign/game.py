@@ -19,6 +19,7 @@ from referee import (
     Mind,
     Names,
     OffersChoices,
+    OffersKeys,
     Played,
     Presents,
     RefereeError,
@@ -58,6 +59,7 @@ class MysterySign(
     HasComputer[State],
     KeepsSecrets[State],
     OffersChoices[State],
+    OffersKeys[State],
     Presents[State],
     SealsContent[State],
     TakesCommands[State],
@@ -107,6 +109,9 @@ class MysterySign(
 
     def choices(self, state: State) -> Sequence[Choice]:
         return rules.choices(state)
+
+    def keys(self, state: State) -> Sequence[str]:
+        return "12345-", "67890"
 
     def play(self, state: State, played: Played[Move], now: Millis) -> Step[State]:
         return Rules(self, now).play(state, played)

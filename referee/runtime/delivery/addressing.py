@@ -60,13 +60,12 @@ def written(
         asker = outgoing.asker if post.need is Need.REPLY else ""
         parts = tuple(p for part in parts for p in _named(match, part, platform, asker))
         is_personal = post.to not in (Role.PUBLIC, Role.PUZZLES, Role.ASKER)
-        if is_personal and channel.address != match.venue.room:
+        if is_personal and platform.mixes_matches and channel.address != match.venue.room:
             parts += "\n", f"— {voice.label(match)}"
     silent = bool(is_watching) and not any(isinstance(part, Person) for part in parts)
     footnote = post.kind in FOOTNOTES and post.need is Need.ASIDE
-    letter = Letter(
-        key, outgoing.seq, outgoing.at, post.kind, parts, silent=silent, footnote=footnote
-    )
+    named, prompts = (key, outgoing.seq, outgoing.at, post.kind), post.need is Need.PROMPT
+    letter = Letter(*named, parts, silent=silent, footnote=footnote, prompts=prompts)
     return letters.split(letter, with_room_for_notice(limits)) if limits else [letter]
 
 
