@@ -12,6 +12,10 @@ x-referee: &referee
     TELEGRAM_BOT_TOKEN: ${TELEGRAM_BOT_TOKEN:-}
     DISCORD_BOT_TOKEN: ${DISCORD_BOT_TOKEN:-}
     REFEREE_HOSTS: ${REFEREE_HOSTS:-}
+    # For browsers, write 0.0.0.0:8000 and publish that port: see docs/web.md.
+    REFEREE_WEB: ${REFEREE_WEB:-}
+    REFEREE_WEB_URL: ${REFEREE_WEB_URL:-}
+    REFEREE_WEB_HOSTS: ${REFEREE_WEB_HOSTS:-}
     REFEREE_DB: ${REFEREE_DB:-/data/matches.db}
     # To reach it from outside the container, write 0.0.0.0:9464 and publish that port.
     REFEREE_METRICS: ${REFEREE_METRICS:-}

@@ -33,6 +33,8 @@ def _examine(db: str | None) -> None:
     for note in _notes():
         print(harmless(f"note     {note}"))
     sound += [_report(name.capitalize(), partial(_platform, settings), name) for name in names]
+    if config.WEB in settings:
+        sound.append(_report("Web", _web, settings))
     if not all(sound):
         raise RefereeError(f"Mend the problems above, then run `{program()} doctor` again.")
     print(f"All is well. Start the server with: {program()} serve")
@@ -66,6 +68,12 @@ def _database(location: str | None) -> list[str]:
         for match_id in unfinished:
             snapshot.check(store.matches.read(match_id), f"The match {match_id}")
     return [f"{store.name}, {len(summaries)} saved, {len(unfinished)} unfinished"]
+
+
+def _web(settings: config.Settings) -> list[str]:
+    options = platforms.web_options(settings)
+    assert options
+    return [f"the front page will be {options.url or options.address.url()}"]
 
 
 def _platform(settings: config.Settings, name: str) -> list[str]:

@@ -22,10 +22,11 @@ from referee.format import snapshot
 from referee.match.events import Opened
 from referee.match.model import Finished, Match, Players, check_id, new_id
 from referee.match.setup import Setup
-from referee.ports.store import Account, Store, StoreError
+from referee.ports.store import Account, StoreError
 from referee.runtime import study
 from referee.runtime.vetting import must_be_able_to_open
 from storage import open_store
+from storage.store import SqlStore
 
 
 def play(args: Namespace) -> None:
@@ -76,11 +77,16 @@ def set_up(args: Namespace, players: Players, met: tuple[str, ...] = ()) -> Setu
         changes=settings.pairs(args.set),
         files=Files(args.pack, args.board, _warn, met=met),
         seed=args.seed,
+        chat=getattr(args, "web", None) is not None,
     )
 
 
 def _warn(warning: str) -> None:
-    print(harmless(f"Warning: {warning}"), file=sys.stderr)
+    _note(f"Warning: {warning}")
+
+
+def _note(text: str) -> None:
+    print(harmless(text), file=sys.stderr)
 
 
 def resume_command(match_id: str, db: str | None) -> str:
@@ -89,11 +95,17 @@ def resume_command(match_id: str, db: str | None) -> str:
     return f"{program()} " + shlex.join(["resume", match_id, *(["--db", db] if db else [])])
 
 
-def _run(store: Store, start: Opened | Match, args: Namespace) -> None:
-    screen = session.choose_screen(json=args.json)
-    match = anyio.run(partial(session.run, store, screen, start, virtual=args.clock == "virtual"))
-    if isinstance(match.status, Finished):
-        screen.note(f"Saved as {match.id} ({snapshot.summarise(match).status}).")
+def _run(store: SqlStore, start: Opened | Match, args: Namespace) -> None:
+    if args.web is None:
+        screen, virtual = session.choose_screen(json=args.json), args.clock == "virtual"
+        match = anyio.run(partial(session.run, store, screen, start, virtual=virtual))
+        note, how = screen.note, " --clock virtual" * virtual
     else:
-        clock = " --clock virtual" if args.clock == "virtual" else ""
-        screen.note(f"Saved. To carry on: {resume_command(match.id, args.db)}{clock}")
+        from adapters.cli import browser
+
+        match = browser.run(store, start, args)
+        note, how = _note, " --web"
+    if isinstance(match.status, Finished):
+        note(f"Saved as {match.id} ({snapshot.summarise(match).status}).")
+    else:
+        note(f"Saved. To carry on: {resume_command(match.id, args.db)}{how}")

@@ -71,21 +71,27 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "default": 60,
         "help": "how long a rehearsal waits for someone to answer (default: 60)",
     },
+    "--web": {
+        "metavar": "ADDRESS",
+        "nargs": "?",
+        "const": "",
+        "help": "play in a browser: 0.0.0.0:8000 for your network (default: this computer)",
+    },
     "--json": {"action": "store_true", "help": "print one JSON object a line"},
 }
 
 _SET_UP = "--rules --players --board --set --seed"
-_RUN = "--db --clock --json"
+_RUN = "--web --db --clock --json"
 _COMMANDS = {
     "play": (
         "matches:play",
         f"game --against --first --pack {_SET_UP} --id {_RUN}",
-        "referee a match at the console",
+        "referee a match at the console, or in a browser",
     ),
     "games": ("packs:list_games", "--json", "list the games that are installed"),
     "resume": ("matches:resume", f"id {_RUN}", "carry on with a saved match"),
     "setup": ("setup:setup", "", "set up a bot for Slack, Telegram or Discord, step by step"),
-    "serve": ("server:serve", "--db", "run matches on every platform whose tokens are set"),
+    "serve": ("server:serve", "--db", "run matches on every platform that is set up"),
     "doctor": (
         "doctor:doctor",
         "--rehearse --wait --db",

@@ -4,13 +4,17 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 import anyio
 
-from adapters.cli.config import TOKENS, Settings
+from adapters.cli.config import TOKENS, WEB, Settings
 from adapters.cli.parser import program
 from referee.errors import RefereeError
 from referee.ports.channels import ChatPlatform
+
+if TYPE_CHECKING:
+    from adapters.web.address import Options
 
 
 def tokens(settings: Settings) -> list[str]:
@@ -22,12 +26,21 @@ def among(settings: Settings) -> list[str]:
 
 
 def configured(settings: Settings) -> list[str]:
-    if not (names := among(settings)):
+    if not (names := among(settings)) and WEB not in settings:
         raise RefereeError(
             f"No token is set. Run `{program()} setup`, which shows where to get one and saves it. "
-            "Or set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN."
+            "Or set SLACK_BOT_TOKEN and SLACK_APP_TOKEN, TELEGRAM_BOT_TOKEN or DISCORD_BOT_TOKEN. "
+            "For browsers alone, set REFEREE_WEB=8000."
         )
     return names
+
+
+def web_options(settings: Settings) -> "Options | None":
+    if WEB not in settings:
+        return None
+    from adapters.web.address import Address, Options
+
+    return Options.read(Address.read(settings[WEB], WEB), settings)
 
 
 @asynccontextmanager

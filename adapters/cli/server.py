@@ -2,8 +2,9 @@
 
 import logging
 from argparse import Namespace
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from functools import partial
+from typing import TYPE_CHECKING
 
 import anyio
 
@@ -18,6 +19,10 @@ from referee.ports.channels import ChatPlatform, Never, Trouble
 from referee.ports.scheduler import RealClock
 from referee.ports.store import Deposed, Served, Store, StoreError
 from storage import open_store
+from storage.store import SqlStore
+
+if TYPE_CHECKING:
+    from adapters.web.site import Site
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +32,7 @@ GLANCE = 0.5
 
 def serve(args: Namespace) -> None:
     platforms.configured(settings := config.current())
+    platforms.web_options(settings)
     logs.configure(platforms.tokens(settings))
     try:
         anyio.run(_serve, settings, args.db)
@@ -44,7 +50,7 @@ async def _serve(settings: config.Settings, db: str | None) -> None:
     async with monitor.listening(metrics), anyio.create_task_group() as tasks:
         tasks.start_soon(monitor.show_life, db)
         tasks.start_soon(_stop_on_signal, stop, monitor, tasks.cancel_scope)
-        store: Store = await anyio.to_thread.run_sync(open_store, db)
+        store = await anyio.to_thread.run_sync(open_store, db)
         while True:
             try:
                 with store:
@@ -66,7 +72,7 @@ async def _stop_on_signal(stop: anyio.Event, monitor: Monitor, scope: anyio.Canc
 
 
 async def _hold_office(
-    store: Store, settings: config.Settings, monitor: Monitor, stop: anyio.Event
+    store: SqlStore, settings: config.Settings, monitor: Monitor, stop: anyio.Event
 ) -> None:
     """Serve, after standing by if need be, until stopped or deposed."""
     hosts = settings.get(config.HOSTS, "").replace(",", " ").split()
@@ -78,10 +84,14 @@ async def _hold_office(
         for platform in chats:
             await _connect(platform)
         for platform in chats:
-            await _stand_by(store, platform, monitor)
+            await _stand_by(store, platform.name, monitor)
+        site = await _site(store, settings, monitor, stack)
+        web = site.platform if site else None
         monitor.stations = await stack.enter_async_context(
-            serving(store, RealClock(), chats, hosts)
+            serving(store, RealClock(), [*chats, web] if web else chats, hosts, gallery=web)
         )
+        if site:
+            await stack.enter_async_context(site.open(monitor.stations[-1]))
         tune()
         while not stop.is_set():
             store.check_lease()
@@ -89,10 +99,25 @@ async def _hold_office(
                 await stop.wait()
 
 
-async def _stand_by(store: Store, platform: ChatPlatform, monitor: Monitor) -> None:
+async def _site(
+    store: SqlStore, settings: config.Settings, monitor: Monitor, stack: AsyncExitStack
+) -> "Site | None":
+    """A standby leaves the port to the active server."""
+    if not (options := platforms.web_options(settings)):
+        return None
+    from adapters.web.platform import NAME
+    from adapters.web.site import Site
+
+    await _stand_by(store, NAME, monitor)
+    site = stack.enter_context(closing(Site(store.web, options)))
+    await _connect(site.platform)
+    return site
+
+
+async def _stand_by(store: Store, platform: str, monitor: Monitor) -> None:
     while True:
         try:
-            await anyio.to_thread.run_sync(store.serve, platform.name)
+            await anyio.to_thread.run_sync(store.serve, platform)
         except Served as error:
             if not store.allows_standby:
                 raise RefereeError(f"{error} Stop that one first.") from None
@@ -105,7 +130,7 @@ async def _stand_by(store: Store, platform: ChatPlatform, monitor: Monitor) -> N
             return
 
 
-async def _reopen(db: str | None) -> Store:
+async def _reopen(db: str | None) -> SqlStore:
     await anyio.sleep(2 * GLANCE)  # so that a standby gets there first
     attempt = partial(anyio.to_thread.run_sync, open_store, db)
     failed = partial(log.warning, "%s")

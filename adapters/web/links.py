@@ -1,0 +1,103 @@
+"""A link is the only key. Its secret follows the `#`, which no request and no referrer carries."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import anyio
+from attrs import evolve
+
+from referee.match.model import Match, new_id
+from referee.season.model import Season
+from storage.web import Kind, Link
+
+if TYPE_CHECKING:
+    from adapters.web.platform import WebPlatform
+
+KEY_LENGTH = 27
+"""128 bits."""
+SEATS = Kind.FIRST, Kind.SECOND
+
+
+def is_organiser(account: str) -> bool:
+    """Whether it may set matches up and send packs."""
+    return "-host" in account
+
+
+def room_of(chat: str) -> str:
+    """An account belongs to one room, and begins with its address."""
+    return chat.partition("-")[0]
+
+
+def new_room() -> str:
+    return new_id(16)
+
+
+class Links:
+    def __init__(self, platform: "WebPlatform", base: str) -> None:
+        self._platform = platform
+        self._base = base
+        self._making = anyio.Lock()
+        self.on_kept: Callable[[Link], None] = lambda link: None
+
+    def url(self, link: Link) -> str:
+        return f"{self._base}#{link.key}"
+
+    def new(self, room: str, kind: Kind, name: str = "", *, organiser: bool = False) -> Link:
+        is_a_person = kind in (Kind.HOST, *SEATS, Kind.GUEST)
+        account = f"{room}{'-host' * organiser}-{new_id(12)}" * is_a_person
+        made = time.time_ns() // 1_000_000
+        return Link(new_id(KEY_LENGTH), self._platform.name, room, kind, account, name, made)
+
+    async def keep(self, *links: Link) -> None:
+        await self._platform.on_disk(self._platform.store.keep, links)
+        for link in links:
+            self.on_kept(link)
+
+    async def replace(self, link: Link) -> Link:
+        await self.keep(new := evolve(link, key=new_id(KEY_LENGTH)))
+        return new
+
+    async def find(self, key: str) -> Link | None:
+        if not re.fullmatch(f"[a-z0-9]{{{KEY_LENGTH}}}", key):
+            return None
+        platform = self._platform
+        return await platform.for_anyone(platform.store.link, platform.name, key)
+
+    async def of(self, room: str = "") -> list[Link]:
+        """Those of one room, or else all."""
+        return await self._platform.on_disk(self._platform.store.links, self._platform.name, room)
+
+    async def to_watch(self, subject: Match | Season, *, afresh: bool = False) -> Link:
+        if isinstance(subject, Season):
+            room, kind = subject.id, Kind.SEASON
+        elif subject.venue.platform == self._platform.name:
+            room, kind = subject.venue.room, Kind.WATCH
+        else:
+            room, kind = subject.id, Kind.MATCH
+        async with self._making:
+            link = next((each for each in await self.of(room) if each.kind is kind), None)
+            if afresh or not link:
+                await self.keep(link := self.new(room, kind))
+        return link
+
+
+def handed_out_by(holder: Link, links: list[Link], match: Match | None) -> list[Link]:
+    """The links that someone may see. A host may replace these too.
+
+    A host with a side is shown only what they gave out themselves, and never a guest's seat.
+    """
+    if not (match and holder.person in match.hosts):
+        return [link for link in links if link.kind is Kind.WATCH]
+    is_neutral = match.side_of(holder.person) is None
+    unused = [link for link in links if link.kind in SEATS and link.person not in match.people]
+    open_seats = sum(not vacancy.by_code for vacancy in match.vacancies.values())
+    spare = unused[len(unused) - open_seats :] if open_seats <= len(unused) else unused
+    return [
+        link
+        for link in links
+        if link in (holder, *spare)
+        or link.kind is Kind.WATCH
+        or (link.person in match.players and (is_neutral or link.kind in SEATS))
+    ]

@@ -1,0 +1,81 @@
+"""A page has one input. This decides whether a message is for the room or for the referee alone."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from referee.api.game import Refusal
+from referee.api.posts import Person, Seat
+from referee.chat import parsing
+from referee.match import commands, forgiving
+from referee.match.command import Command, Trait, Where, Who
+from referee.match.model import Match
+from referee.match.readings import Move
+from referee.ports.channels import Incoming
+from storage.web import Link
+
+_FOR_ONE = {Trait.QUESTION, Trait.GENERAL, Trait.CONFIDENTIAL}
+
+
+def said_by(link: Link, text: str, *, private: bool = False, **more: Any) -> Incoming:
+    chat = link.account if private else link.room
+    return parsing.cleaned(Incoming(chat, 0, 0, link.person, text, private=private, **more))
+
+
+def moves_in_secret(match: Match | None, person: Person) -> bool:
+    """Then even talk is private unless they say otherwise, since it may be a mistyped move."""
+    if not match or match.computer or match.finished or not match.fingerprint:
+        return False
+    return bool(match.game.secret_moves) and person in match.players
+
+
+def is_private(match: Match | None, person: Person, text: str, *, aloud: bool) -> bool:
+    call = forgiving.call(text)
+    table = commands.table(type(match.game)) if match else commands.COMMANDS
+    if call and call.name in table:
+        return _is_for_one(table[call.name])
+    seat = match.seat_of(person) if match else None
+    if (
+        match
+        and seat is not None
+        and (is_secret := _is_a_secret_move(match, seat, text)) is not None
+    ):
+        return is_secret
+    return bool(call) or (moves_in_secret(match, person) and not aloud)
+
+
+def _is_for_one(command: Command) -> bool:
+    only_asks = (
+        command.who is Who.ANYONE and not command.step and Trait.NO_MATCH not in command.traits
+    )
+    return only_asks or command.where is Where.PRIVATE or not _FOR_ONE.isdisjoint(command.traits)
+
+
+def _is_a_secret_move(match: Match, seat: Seat, text: str) -> bool | None:
+    """None if it is no move. One that cannot be read is secret wherever it might be."""
+    game = match.game
+    if not forgiving.is_move(match, text):
+        loose = forgiving.move(match, seat, text)
+        if not (text := loose.text if isinstance(loose, Move) else loose.meant if loose else ""):
+            return None
+    if match.computer or not game.secret_moves:
+        return False
+    try:
+        return isinstance(game.read(match.state, text, match.names), game.secret_moves)
+    except Refusal:
+        return True
+
+
+def with_mentions(text: str, people: Sequence[Person]) -> tuple[str, tuple[Person, ...]]:
+    """`@Ann` is a mention of whoever has that name here."""
+    named = {person.name.lower(): person for person in people if person.name}
+    if not named:
+        return text, ()
+    names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
+
+    def mention(found: re.Match[str]) -> str:
+        person = named.get(found[1].lower())
+        return f"<@{person.account}>" if person else found[0]
+
+    text = re.sub(rf"(?<!<)@({names})(?!\w)", mention, text, flags=re.IGNORECASE)
+    return text, tuple(person for person in people if f"<@{person.account}>" in text)
