@@ -7,7 +7,7 @@ from pathlib import Path
 
 import anyio
 
-from benchmarks import failover, growth, isolation, lasting, live, season, speed, startup
+from benchmarks import crowd, failover, growth, isolation, lasting, live, season, speed, startup
 from benchmarks.measure import Trial
 
 BENCHMARKS = {
@@ -26,6 +26,7 @@ BENCHMARKS = {
         season.season,
         season.results,
         lasting.lasting,
+        crowd.crowd,
     )
 }
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from storage import open_store
+from tests.browsers import browser  # noqa: F401 (a fixture)
 from tests.command import Referee
 from tests.packages import (  # noqa: F401 (fixtures)
     example_game,

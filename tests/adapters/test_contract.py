@@ -1,4 +1,7 @@
-"""What every adapter must do. Those for chat run their real SDK against a stand-in server."""
+"""What every adapter must do. Those for chat run their real SDK against a stand-in server.
+
+The web has no service behind it, and so no tokens, threads, outages or rate limits to be tried.
+"""
 
 import json
 from contextlib import asynccontextmanager, suppress
@@ -32,9 +35,13 @@ from tests.fakes.discord.guild import GUILD
 from tests.fakes.platform import Fault, Seen, until
 from tests.fakes.slack import FakeSlack
 from tests.fakes.telegram import FakeTelegram
+from tests.fakes.web import FakeWeb
 
 pytestmark = pytest.mark.anyio
 FAKES = [FakeSlack, FakeTelegram, FakeDiscord]
+and_the_web = pytest.mark.parametrize(
+    "fake", [*FAKES, FakeWeb], indirect=True, ids=lambda f: f.name
+)
 HOSTILE = "<!channel> <@U1> <b>x</b> &amp; *A*B* _y_ `z` [a](b) @here 😀"
 
 
@@ -52,6 +59,10 @@ def fake(request):
 
 @asynccontextmanager
 async def connected(fake, **env):
+    if isinstance(fake, FakeWeb):
+        async with fake.connected() as platform:
+            yield platform
+        return
     platform = resolve_name(f"adapters.{fake.name}:from_env")(fake.env | env)
     try:
         await platform.connect()
@@ -106,7 +117,7 @@ def letter(*parts, key="k", image=b""):
     return Letter(key, 1, 0, "test", parts, image)
 
 
-@pytest.fixture(params=["console", *FAKES], ids=lambda fake: getattr(fake, "name", fake))
+@pytest.fixture(params=["console", *FAKES, FakeWeb], ids=lambda fake: getattr(fake, "name", fake))
 async def stage(request, capsys, tmp_path, monkeypatch):
     """A platform, a room and an account on it, and a way to see what each has been sent."""
     if request.param != "console":
@@ -203,6 +214,7 @@ async def test_a_wrong_token_is_named_and_not_repeated(fake):
     assert token not in str(error.value)
 
 
+@and_the_web
 async def test_messages_arrive_as_typed_and_in_order(fake):
     typed = ["12 A*B*C", "999999999999", "1 < 2 & 3 > 2", "!status", "１２ 😀"]
     room, ann, bob = fake.room(), fake.user("Ann Lee"), fake.user("bob")
@@ -217,13 +229,15 @@ async def test_messages_arrive_as_typed_and_in_order(fake):
     assert [(person.account, person.name) for person in last.mentions] == [(bob, "bob")]
 
 
+@and_the_web
 async def test_a_private_message_has_its_account_for_an_address(fake):
     async with listening(fake) as (_, ear):
-        fake.say(ann := fake.user("ann"), ann, "hello")
+        fake.say(ann := fake.user("ann"), ann, "!hello")
         await ear.texts(1)
     assert [(message.chat, message.private) for message in ear.heard] == [(ann, True)]
 
 
+@and_the_web
 async def test_a_repeat_can_be_recognised_and_posts_share_the_order(fake):
     async with listening(fake) as (platform, ear):
         message = fake.say(fake.user("ann"), room := fake.room(), "5")
@@ -234,7 +248,9 @@ async def test_a_repeat_can_be_recognised_and_posts_share_the_order(fake):
         assert await platform.public(room).send([letter("later")]) > ear.heard[0].order
 
 
-@pytest.mark.parametrize("fake", [FakeSlack, FakeTelegram], indirect=True, ids=lambda f: f.name)
+@pytest.mark.parametrize(
+    "fake", [FakeSlack, FakeTelegram, FakeWeb], indirect=True, ids=lambda f: f.name
+)
 async def test_nothing_is_acknowledged_before_it_is_stored(fake):
     """Discord has no acknowledgements. Its history is what a crash falls back on."""
     async with listening(fake, storing=False) as (_, ear):
@@ -360,6 +376,7 @@ async def test_all_that_is_sent_in_a_room_or_thread_names_its_community_and_noth
     )
 
 
+@and_the_web
 async def test_a_document_arrives_whole_under_its_own_name(fake):
     document = Attachment("the final é.xlsx", bytes(range(256)))
     async with connected(fake) as platform:
@@ -370,6 +387,7 @@ async def test_a_document_arrives_whole_under_its_own_name(fake):
 
 
 @pytest.mark.parametrize(("photo", "caption"), [(False, ""), (True, "B")])
+@and_the_web
 async def test_a_private_file_is_passed_on_and_can_be_fetched(fake, photo, caption):
     data = bytes(range(256)) * 1000
     async with listening(fake) as (platform, ear):

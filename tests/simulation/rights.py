@@ -258,7 +258,8 @@ def named(circle, histories, evidence):
     for history in histories:
         for _, step, _ in _commands(history):
             message = history.heard[step]
-            if message and intrudes(history, message.account, message.time, step.time):
+            is_unasked = message and history.id not in message.text
+            if is_unasked and intrudes(history, message.account, message.time, step.time):
                 yield f"{history.id} only names its sender, and got {message}"
         for step in (step for step in history.steps if isinstance(step.event, Engaged)):
             if is_idle(step.match.host.account, step.time):

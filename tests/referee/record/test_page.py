@@ -1,12 +1,10 @@
-import os
-import shutil
 from base64 import b64encode
 from io import BytesIO
 
 import pytest
 from attrs import evolve
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from referee import Tone
 from referee.api.posts import Block, Bold, Code, Person, Picture, Table
@@ -14,18 +12,11 @@ from referee.format.kept import Notice
 from referee.record import replay
 from referee.record.page import render
 from referee.record.transcript import Scene, Speech, Transcript
+from tests.browsers import HOSTILE
 from tests.released import stored
 
 NOON = 1_767_268_800_000
 PHONE = {"width": 360, "height": 640}
-HOSTILE = [
-    "<script>window.hacked = 1</script>",
-    "</script></style></title></svg><img src=x onerror='window.hacked = 1'>",
-    '" autofocus tabindex="0" onfocus="window.hacked = 1',
-    '<a href="javascript:window.hacked = 1">javascript:window.hacked = 1</a>',
-    "<!-- {{ 7 * 7 }} &amp; ]]>",
-    "W" * 200,
-]
 
 
 def draw(source, names):
@@ -83,16 +74,6 @@ def saying(text):
     return Transcript(
         text, text, text, (text, text), text, text, scenes, text, text, (parts,), draw
     )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        give_up = pytest.fail if "CI" in os.environ else pytest.skip
-        give_up("The page is tested in a browser, and there is no chromium on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -1,0 +1,75 @@
+"""`referee play --web`, `referee resume --web` and REFEREE_WEB, as real processes."""
+
+import re
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from tests.command import PROGRAM, SIGN
+from tests.pages import Visitor
+
+
+@pytest.fixture
+def visitor():
+    with Visitor() as made:
+        yield made
+
+
+def test_the_links_are_one_line_of_json_and_outlast_a_kill(referee, visitor):
+    with referee.live(f"{SIGN} --web 0") as live:
+        links = live.until(type="links")
+        assert (links.keys(), [*links["players"]]) == (
+            {"type", "host", "watch", "players"},
+            ["ann", "bob"],
+        )
+        assert re.fullmatch(r"http://127.0.0.1:\d+/#\w{27}", links["host"])
+        visitor.base = links["host"].split("#")[0]
+        assert visitor.post("rooms", {}).status_code == 403
+        visitor.open(links["host"]).press("Start")
+        visitor.open(links["players"]["ann"]).sees("give X").say("5", name="12345678")
+        assert "Stop it first" in referee.refuses("resume m --web")
+    with referee.live("resume m --web") as live:
+        assert live.until(type="links") == links
+        ann = visitor.open(links["players"]["ann"]).say("5", name="12345678")
+        assert ann.sees("The referee is back").log.count("ann 5") == 1
+        ann.sees("give Y for 5")
+        live.process.send_signal(signal.SIGINT)
+        out, err = live.process.communicate()
+    assert (live.process.returncode, out) == (0, "")
+    assert err.endswith("resume m --web\n")
+    assert referee.state("resume m")["asked"] == ["bob"]
+
+
+def test_a_match_from_the_console_waits_in_the_browser_for_its_players(referee, visitor):
+    referee.state(SIGN, "ann: 5")
+    with referee.live("resume m --web") as live:
+        ann, bob = map(visitor.open, live.until(type="links")["players"].values())
+        for page in ann, bob:
+            page.reaches("paused").press("Ready")
+        bob.reaches("running").say("1", "Clue 1")
+
+
+def test_against_the_computer_it_prints_a_code_and_opens_the_browser(referee, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as told:
+        (opener := tmp_path / "browser").write_text(
+            f"#!/bin/bash\necho $1 >/dev/tcp/127.0.0.1/{told.getsockname()[1]}"
+        )
+        opener.chmod(0o700)
+        command = [PROGRAM, "play", "gyul-hap", "--against", "easy", "--web"]
+        env = referee.env | {"BROWSER": str(opener)}
+        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+            with told.accept()[0] as line:
+                link = line.recv(200).decode().strip()
+            process.terminate()
+            printed = process.stdout.read()
+    assert re.search(rf"ann: {link}\n[█▀▄ \n]{{500}}", printed)
+    assert "Spectators: http" in printed
+
+
+def test_a_port_that_is_taken_is_named_and_leaves_no_match(referee):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Cannot listen on 127.0.0.1:{port}. Stop" in referee.refuses(f"{SIGN} --web {port}")
+    assert "no match" in referee.refuses("resume m").lower()

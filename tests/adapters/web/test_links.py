@@ -1,0 +1,102 @@
+"""A link is the only key."""
+
+import logging
+import re
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from adapters.web import guard, hall
+from adapters.web.stage import Farewell
+from referee.chat import throttle
+
+
+def test_each_page_shows_only_the_links_that_are_its_to_hand_out(site):
+    host, ann, bob, watch = pages = site.match()
+    assert [*host.links] == ["Yours", "Ann", "Bob", "Spectators"]
+    for page in ann, bob, watch:
+        sent = "".join(page.frames)
+        assert [each for each in pages if each.key in sent] == [watch]
+
+
+@pytest.mark.parametrize("key", ["", "a" * 27, "' OR 1=1 --", "\0"])
+def test_a_wrong_key_is_sent_nothing(site, key):
+    page = site.open(f"{site.base}#{key}")
+    assert (page.farewell(), page.frames) == (Farewell.NO_SUCH_LINK, [])
+
+
+def test_a_spectator_cannot_speak(site):
+    host, *_, watch = site.match()
+    watch.socket.send('{"id": "12345678", "act": "say", "text": "!abort"}')
+    assert watch.farewell() == Farewell.TRY_AGAIN
+    assert "!abort" not in host.say("hello", "hello").log
+
+
+def test_a_replaced_link_is_shut_out_at_once_and_the_new_one_has_the_seat(site):
+    host, ann, bob, watch = site.match(settings="first=1")
+    host.press("Start")
+    hosts, anns, _, nobody = re.findall(r'data-replace="([^"]*)"', host.regions["links"])
+    assert "not yours" in bob.send(anns, "replace")["refusal"]
+    for old, account, whose in (ann, anns, "Ann"), (watch, nobody, "Spectators"):
+        host.send(account, "replace")
+        assert old.farewell() == site.open(old.link).farewell() == Farewell.NO_SUCH_LINK
+        host.until(lambda: host.links[whose] != old.link)  # noqa: B023
+    bob.sees("Hal has replaced Ann's link.")
+    site.open(host.links["Ann"]).say("5", "give Y for 5")
+    assert site.open(host.send(hosts, "replace")["key"]).reaches("running").facts["role"] == "host"
+
+
+def test_another_origin_can_neither_post_nor_open_a_socket(site):
+    host = site.room()
+    for origin in "https://evil.example", "null":
+        assert site.post("setup", {"game": "gyul-hap"}, host.key, Origin=origin).status_code == 403
+        with pytest.raises(InvalidStatus):
+            site.open(host.link, origin=origin)
+    assert site.open(host.link, origin=site.base.rstrip("/")).reaches("empty")
+
+
+def test_every_answer_has_the_policy_and_no_key_is_logged(site, caplog):
+    caplog.set_level(logging.DEBUG, "adapters")
+    caplog.set_level(logging.DEBUG, "referee")
+    pages = site.match()
+    for path in "", "page.js", "nothing", f"files/{'0' * 64}", "rooms":
+        assert (
+            guard.HEADERS.items() <= {n: site.get(path).headers[n] for n in guard.HEADERS}.items()
+        )
+    assert caplog.text
+    assert not any(page.key in caplog.text for page in pages)
+
+
+@pytest.mark.parametrize("frame", ["{", "[]", '{"id": "x", "act": "say", "text": ""}', b"x"])
+def test_what_no_page_would_send_closes_that_socket_alone(site, frame):
+    host, ann, *_ = site.match()
+    ann.socket.send(frame)
+    assert ann.farewell() == Farewell.TRY_AGAIN
+    host.say("hello", "hello")
+
+
+def test_length_and_rate_are_limited_with_a_reason(site, monkeypatch):
+    monkeypatch.setattr(throttle, "SPAN", 10**15)
+    _, ann, *_ = site.match()
+    assert "up to 4,000 characters" in ann.send("x" * 5000)["refusal"]
+    monkeypatch.setattr(throttle, "MOST", 1)
+    assert "That was not sent" in ann.send("hello")["refusal"]
+    ann.socket.send("x" * 40_000)
+    assert ann.farewell() == 1009
+
+
+def test_pages_are_limited_and_a_crowd_cannot_keep_a_player_out(site, monkeypatch):
+    monkeypatch.setattr(hall, "MOST_PAGES", 1)
+    monkeypatch.setattr(hall, "MOST_SPECTATORS", 1)
+    _, ann, _, watch = site.match()
+    assert site.open(watch.link).farewell() == Farewell.FULL
+    site.open(ann.link).say("hello", "hello")
+    assert ann.farewell() == Farewell.ELSEWHERE
+
+
+def test_one_address_has_only_so_many_connections(site, monkeypatch):
+    monkeypatch.setattr(guard, "MOST_EACH", 1)
+    one, other = ({"X-Forwarded-For": f"2001:db8:{n}::1"} for n in (1, 2))
+    site.open(site.room().link, additional_headers=one).reaches("empty")
+    assert site.get(**{"X-Forwarded-For": "2001:db8:1::2"}).status_code == 429
+    assert site.get(**other).status_code == 200

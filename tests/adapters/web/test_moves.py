@@ -1,0 +1,103 @@
+"""A move counts once, goes to the right chat, and is timed whether or not a page is open."""
+
+import json
+import re
+
+import pytest
+
+from referee.format import snapshot
+from referee.ports.store import StoreError
+from tests.pages import PUZZLES, SIGNS, words
+
+SIGN = "first=1 guard=0 rounds=1"
+
+
+def test_a_move_that_is_sent_again_from_any_tab_counts_once(site):
+    host, ann, bob, _ = site.match(settings=SIGN)
+    host.press("Start")
+    ann.sees("give X").say("5", "give Y for 5", name="12345678")
+    for page in ann, site.open(ann.link):
+        page.say("5", name="12345678")
+    bob.sees("give Y").say("1", "Clue 1", name="12345678")
+    assert sum('"text":"5"' in entry.event for entry in site.stored().journal) == 1
+    assert ann.sees("Clue 1").log.count("Ann 5") == 1
+
+
+def test_a_button_that_two_tabs_press_counts_once(site):
+    host, ann, *_ = site.match("twelve-janggi", "first=1")
+    host.press("Start")
+    data = ann.until(lambda: next(iter(ann.reaches("running").buttons.values()), None))
+    for page in ann, site.open(ann.link):
+        page.say(data, act="press")
+    host.say("!pause").reaches("paused")
+    assert snapshot.load(site.stored()).view(0)["moves"] == 1
+
+
+def test_a_move_that_cannot_be_stored_is_not_acknowledged(site, store, monkeypatch, caplog):
+    def full(*arguments):
+        raise StoreError("The disk is full.")
+
+    host, ann, *_ = site.match(settings=SIGN)
+    host.press("Start")
+    ann.sees("give X")
+    with monkeypatch.context() as patch:
+        patch.setattr(store.web, "add", full)
+        ann.socket.send(json.dumps({"id": "12345678", "act": "say", "text": "5"}))
+        ann.farewell()
+    assert not ann.answers
+    caplog.clear()
+    site.open(ann.link).say("5", "give Y for 5", name="12345678")
+
+
+def test_a_move_from_a_phone_that_slept_through_a_prompt_is_not_taken_for_the_new_one(site):
+    host, ann, *_ = site.match("twelve-janggi", "first=1")
+    host.press("Start")
+    ann.reaches("running").say("b2 b3", "before your turn was shown", seen=1)
+    ann.say("b2 b3").until(lambda: "Bob" in ann["timers"])
+
+
+def test_closing_the_page_does_not_stop_the_clock(site):
+    host, ann, bob, watch = site.match("black-and-white", "first=1 turn_time=1 reserve=0 grace=0")
+    for page in ann, bob:
+        page.socket.close()
+    host.press("Start")
+    watch.sees("Bob wins the match")
+
+
+@pytest.mark.parametrize("text", ["7", "play 7", "seven", "7?", "77", "plya 7", "!status", "!7"])
+def test_what_may_be_a_secret_move_never_reaches_the_room(site, text):
+    host, ann, _, watch = site.match("black-and-white", "first=1")
+    host.press("Start")
+    ann.reaches("running").say(text, f"Ann, in private {text}")
+    ann.say("good luck", aloud=True)
+    assert not re.search(rf"Ann\S* {re.escape(text)}", watch.sees("Ann good luck").log)
+
+
+def test_a_note_is_shown_to_its_owner_on_every_page_and_is_in_no_chat(site):
+    host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
+    host.press("Start")
+    ann.reaches("running").say("A = 8217")
+    for page in ann, site.open(ann.link):
+        page.until(lambda: "A 8217" in page["tabs"])  # noqa: B023
+    ann.say("done")
+    assert not any("8217" in page.sees("done").log + page["tabs"] for page in (host, bob))
+    assert not any("= 8217" in entry.event for entry in site.stored().journal)
+
+
+def test_at_the_finish_there_is_a_record_and_a_rematch_on_the_same_links(site):
+    host, ann, bob, watch = site.match(settings=SIGN, pack=SIGNS)
+    host.press("Start")
+    ann.reaches("running").say("!resign")
+
+    def files():
+        return re.findall(r'href="(files/\w+)"', watch.regions.get("buttons", ""))
+
+    (record,) = watch.until(files)
+    assert "Bob wins" in (page := words(watch.fetch(record).text))
+    assert "add the two" not in page
+    host.reaches("finished").press("Reveal")
+    watch.until(lambda: len(files()) == 2)
+    assert watch.fetch(files()[1]).json()
+    bob.reaches("finished").press("Rematch")
+    for each in host, ann, watch:
+        each.reaches("ready")
