@@ -1,79 +1,60 @@
-"""Makes the README's picture: `python docs/screenshot.py`. It needs DejaVu Sans Mono.
+"""Makes the README's picture: `python -m docs.screenshot`. It needs Chromium and `.[dev]`."""
 
-The left is a real terminal, in a match against the computer. The right is the board that the
-referee posted in another, after a quarter of an hour.
-"""
-
-import json
-import os
-import subprocess
-import sys
-import tempfile
+import shutil
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import pexpect
-import pyte
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
 
-PROGRAM = str(Path(sys.executable).with_name("referee"))
-COLUMNS, ROWS = 62, 26
-WIDTH, HEIGHT, MARGIN = 17, 36, 28
-PAPER = "#14161c"
-INKS = {
-    "default": "#d8dce4",
-    "cyan": "#62c6d8",
-    "brightred": "#ff7b72",
-    "brightblue": "#79b0ff",
-    "green": "#7ed08a",
-    "blue": "#27477d",
-    "white": "#d8dce4",
-}
-TYPED = [("X (ann)", "10"), ("Guess or pass", "pass"), ("give Y for", "3"), ("Guess or pass", None)]
+from tests.adapters.web.screens import PHONE, Screen
+from tests.command import Referee
+
+DESK = {"viewport": {"width": 1240, "height": 760}}
+GAP = 24
 
 
-def terminal(env):
-    screen = pyte.Screen(COLUMNS, ROWS)
-    stream = pyte.Stream(screen)
-    command = f"{PROGRAM} play mystery-sign --against easy --first ann --seed 5"
-    with pexpect.spawn(command, env=env, encoding="utf-8", dimensions=(ROWS, COLUMNS)) as child:
-        screen.write_process_input = child.send
-
-        def until(text):
-            while text not in "".join(screen.display[max(0, screen.cursor.y - 2) :]):
-                stream.feed(child.read_nonblocking(4096, timeout=60))
-
-        for prompt, answer in TYPED:
-            until(prompt)
-            child.send(f"{answer}\r" if answer else "")
-        until("0:58")
-    return screen
+def opened(browser, link, device, **options):
+    page = browser.new_page(**device, device_scale_factor=1.25, **options)
+    page.goto(link)
+    return Screen(page, "")
 
 
-def painted(screen):
-    fonts = [ImageFont.truetype(f"DejaVuSansMono{style}.ttf", 28) for style in ("", "-Bold")]
-    image = Image.new("RGB", (COLUMNS * WIDTH + 2 * MARGIN, ROWS * HEIGHT + 2 * MARGIN), PAPER)
-    pen = ImageDraw.Draw(image)
-    for row in range(ROWS):
-        for column in range(COLUMNS):
-            cell, x, y = screen.buffer[row][column], MARGIN + column * WIDTH, MARGIN + row * HEIGHT
-            if cell.bg != "default":
-                pen.rectangle((x, y, x + WIDTH, y + HEIGHT), INKS[cell.bg])
-            pen.text((x, y), cell.data, INKS.get(cell.fg, INKS["default"]), fonts[cell.bold])
-    return image
+def brain(referee, browser):
+    """The first minutes are played on a virtual clock first."""
+    referee.records("play biggest-brain --against medium --seed 5 --id brain", "/wait 700")
+    with referee.live("resume brain --web") as live:
+        ann = opened(browser, live.until(type="links")["players"]["ann"], DESK)
+        ann.tap("Resume").shows("Live").say("A = 72").sees("72", "#tabs")
+        ann.find(".spot").nth(9).click()
+        ann.tap("A", "#keys").tap("×", "#keys").page.wait_for_load_state("networkidle")
+        return ann.page.screenshot()
 
 
-def board(env):
-    command = f"{PROGRAM} play biggest-brain --against medium --seed 5 --clock virtual --json"
-    output = subprocess.run(command.split(), input=b"/wait 900", env=env, capture_output=True)
-    posts = map(json.loads, output.stdout.splitlines())
-    return Image.open([p["image"] for p in posts if p["channel"] == "public" and "image" in p][-1])
+def sign(referee, browser):
+    with referee.live("play mystery-sign --first ann --seed 5 --set guard=0 --web") as live:
+        links = live.until(type="links")["players"].values()
+        ann, bob = (opened(browser, link, PHONE, color_scheme="dark") for link in links)
+        for player in ann, bob:
+            player.tap("Ready")
+        for n, (first, second) in enumerate([(ann, bob), (bob, ann), (ann, bob)], 1):
+            first.sees("X (", "#timers .mine").say(str(3 * n + 1))
+            second.sees("Y (", "#timers .mine").say(str(n + 1))
+            for player in (bob, ann) * (n < 3):
+                player.sees(f"Clue {n}:").tap("Pass")
+        return ann.sees("Clue 3:").page.screenshot()
 
 
-with tempfile.TemporaryDirectory() as folder:
-    env = {**os.environ, "TERM": "xterm", "TMPDIR": folder, "REFEREE_DB": f"{folder}/matches.db"}
-    left, right = painted(terminal(env)), board(env).convert("RGB")
-    right = right.resize((right.width * left.height // right.height, left.height), Image.LANCZOS)
-    picture = Image.new("RGB", (left.width + right.width, left.height))
+with TemporaryDirectory() as folder, sync_playwright() as playwright:
+    referee = Referee(Path(folder, "matches.db"))
+    referee.env["BROWSER"] = "true"
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    left, right = (
+        ImageOps.expand(Image.open(BytesIO(take(referee, browser))).convert("RGB"), 1, "#999")
+        for take in (brain, sign)
+    )
+    picture = Image.new("RGB", (left.width + GAP + right.width, left.height), "white")
     picture.paste(left)
-    picture.paste(right, (left.width, 0))
-    picture.quantize(128).save(Path(__file__).with_name("match.png"), optimize=True)
+    picture.paste(right, (left.width + GAP, 0))
+    picture.quantize(255).save(Path(__file__).with_name("web.png"), optimize=True)
