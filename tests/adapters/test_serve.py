@@ -157,12 +157,12 @@ def test_killed_on_slack_then_moved_to_telegram_in_mid_round(referee, fakes):
         codes = [old.code(account) for account in (old.host, old.ann, old.bob)]
         new.arrive(codes)
         new.say(new.host, "!resume", "running again")
-        new.say(new.bob, "4", "Clue 2")
+        new.say(new.bob, "1", "Clue 2")
         new.say(new.bob, str(answer(referee)), "Bob T wins the match!")
         slack.wait_for(old.address, "has moved")
 
     match, record = stored(referee)
-    assert [(clue.x, clue.y) for clue in match.state.clues] == [(5, 1), (3, 4)]
+    assert [(clue.x, clue.y) for clue in match.state.clues] == [(5, 1), (3, 1)]
     assert sum('"text":"1"' in entry.event for entry in record.journal) == 1
     assert slack.transcript(old.address).count("Clue 1:") == 1
     for code, owner in zip(codes, (old.host, old.ann, old.bob), strict=True):

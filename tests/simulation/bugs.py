@@ -134,8 +134,8 @@ def the_host_gets_every_code(real, match, life):
 
 
 @caught_by("named", finding, "_candidates")
-def a_match_that_names_someone_competes_for_their_commands(real, context, person, call, practice):
-    return context.matches_naming(person) if call else real(context, person, call, practice)
+def a_match_that_names_someone_competes_for_their_commands(real, context, person, call, *rest):
+    return context.matches_naming(person) if call else real(context, person, call, *rest)
 
 
 @caught_by("named", Context, "must_allow_practice")

@@ -13,7 +13,15 @@ from tests.simulation.kills import kill
 from tests.simulation.simulate import simulate
 
 pytestmark = pytest.mark.timeout(300)
-LIKELY = {"the_time_since_the_last_move_is_forgotten": 30, "a_running_clock_in_an_outage": 9}
+LIKELY = {
+    "the_time_since_the_last_move_is_forgotten": 30,
+    "a_running_clock_in_an_outage": 9,
+    "a_button_has_no_occasion": 6,
+    "a_host_who_plays_is_neutral_after_a_move": 4,
+    "a_host_who_plays_is_neutral_under_a_new_account": 5,
+    "anyone_takes_the_room_just_after_a_finish": 3,
+    "sending_before_the_commit": 3,
+}
 """Seeds to try first, since a search for them is slow."""
 
 
