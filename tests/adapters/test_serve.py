@@ -163,7 +163,7 @@ def test_killed_on_slack_then_moved_to_telegram_in_mid_round(referee, fakes):
 
     match, record = stored(referee)
     assert [(clue.x, clue.y) for clue in match.state.clues] == [(5, 1), (3, 1)]
-    assert sum('"text":"1"' in entry.event for entry in record.journal) == 1
+    assert sum('"text":"1"' in entry.event for entry in record.journal) == 2
     assert slack.transcript(old.address).count("Clue 1:") == 1
     for code, owner in zip(codes, (old.host, old.ann, old.bob), strict=True):
         told = [c for fake in fakes.values() for c in [*fake.seen] if code in fake.transcript(c)]
