@@ -194,7 +194,9 @@ class Visitor(ExitStack):
 
 @asynccontextmanager
 async def open_site(store, clock=None, others=(), **settings):
-    with closing(Site(store.web, Options.read(Address(LOOPBACK, 0), settings))) as site:
+    with closing(
+        Site(store.web, Options.read(Address(settings.get("on", LOOPBACK), 0), settings))
+    ) as site:
         platforms = [*others, site.platform]
         async with (
             serving(
@@ -214,7 +216,7 @@ def visiting(store, clock=None, others=(), **settings):
             site,
             station,
         ),
-        Visitor(site.address.url()) as visitor,
+        Visitor(Address(LOOPBACK, site.address.port).url()) as visitor,
     ):
         visitor.call, visitor.site, visitor.runner = portal.call, site, station.runner
         yield visitor

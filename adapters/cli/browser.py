@@ -35,7 +35,7 @@ def run(store: SqlStore, start: Opened | Match, args: Namespace) -> Match:
     """Returns the room's match as it was left."""
     if args.clock == "virtual":
         raise RefereeError("A page follows the real clock. Leave out --clock virtual, or --web.")
-    is_here = isinstance(start, Match) and start.venue.platform.partition(":")[0] == NAME
+    is_here = isinstance(start, Match) and store.web.links(start.venue.platform, start.venue.room)
     if isinstance(start, Match) and start.finished and not is_here:
         raise RefereeError(
             f"That match is over. `referee record {start.id} --format html` shows it."
@@ -73,8 +73,7 @@ async def _serve(store: SqlStore, start: Opened | Match, name: str, args: Namesp
 async def _bring(station: Station, links: Links, start: Opened | Match) -> Match:
     """Open it in a room, or move it to one. One that has been here before gets its old links."""
     runner, name = station.runner, station.platform.name
-    if start.venue.platform == name:
-        assert isinstance(start, Match)
+    if isinstance(start, Match) and start.venue.platform == name and await links.of():
         return station.context.match_in(start.venue.room) or start
     match = judge.blank(start) if isinstance(start, Opened) else await runner.load(start.id)
     had = {link.kind: link for link in await links.of()}

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from tests.command import PROGRAM, SIGN
+from tests.command import PROGRAM, SIGN, Referee
 from tests.pages import Visitor
 
 
@@ -49,6 +49,21 @@ def test_a_match_from_the_console_waits_in_the_browser_for_its_players(referee, 
         for page in ann, bob:
             page.reaches("paused").press("Ready")
         bob.reaches("running").say("1", "Clue 1")
+
+
+def test_a_snapshot_has_no_links_so_it_gets_new_ones_in_another_database(
+    referee, visitor, tmp_path
+):
+    with referee.live(f"{SIGN} --web") as live:
+        old = live.until(type="links")["host"]
+        visitor.open(old).press("Start").sees("give X")
+    snapshot, other = referee.run("export m").stdout, Referee(tmp_path / "other.db")
+    assert old.split("#")[1] not in snapshot
+    other.run("import -", snapshot)
+    with other.live("resume m --web") as live:
+        links = live.until(type="links")
+        visitor.open(links["host"]).press("Resume")
+        visitor.open(links["players"]["ann"]).reaches("running").say("5", "give Y for 5")
 
 
 def test_against_the_computer_it_prints_a_code_and_opens_the_browser(referee, tmp_path):

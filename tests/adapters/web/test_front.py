@@ -46,6 +46,7 @@ def test_a_bad_setting_is_named(name, value):
     ("settings", "headers", "is_open"),
     [
         ({}, {}, True),
+        ({"on": "0.0.0.0"}, {}, False),
         ({}, {"X-Forwarded-For": "203.0.113.9"}, False),
         ({}, {"Host": "rebound.example"}, False),
         ({"REFEREE_WEB_URL": "https://play.example.org"}, {}, False),
