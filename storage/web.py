@@ -21,7 +21,7 @@ class Kind(StrEnum):
     FIRST = "first"
     SECOND = "second"
     GUEST = "guest"
-    """A seat that was taken with a code, so that no host has handed its link out."""
+    """A seat whose link no host has handed out."""
     WATCH = "watch"
     MATCH = "match"
     SEASON = "season"
@@ -73,15 +73,23 @@ class SqlWeb:
                 db.execute("INSERT INTO web_links VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
     def add(
-        self, chat: str, now: int, bodies: Mapping[str, str], files: Mapping[str, Attachment]
+        self,
+        chat: str,
+        now: int,
+        bodies: Mapping[str, str],
+        files: Mapping[str, Attachment],
+        beside: str = "",
     ) -> list[tuple[int, str]]:
-        """Keep each line once under its name. Returns the place and the body that it has."""
+        """Keep each line, unless this chat or the one `beside` it has a line of that name.
+
+        Returns the place and the body that each name has.
+        """
         added = []
         with self._database.transaction() as db:
             ((last,),) = db.execute("SELECT max(place) FROM web_lines WHERE chat = ?", (chat,))
             for place, (name, body) in enumerate(bodies.items(), max(now, (last or 0) + 1)):
-                query = "SELECT place, body FROM web_lines WHERE chat = ? AND name = ?"
-                if not (old := db.execute(query, (chat, name)).fetchone()):
+                query = "SELECT place, body FROM web_lines WHERE chat IN (?, ?) AND name = ?"
+                if not (old := db.execute(query, (chat, beside, name)).fetchone()):
                     db.execute(
                         "INSERT INTO web_lines VALUES (?, ?, ?, ?)", (chat, place, name, body)
                     )

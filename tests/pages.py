@@ -184,9 +184,8 @@ class Visitor(ExitStack):
     def match(self, game="mystery-sign", settings="", pack=None, names=("Ann", "Bob"), **form):
         """The host's page, the players' and a spectator's, waiting to start."""
         host = self.room()
-        if pack:
-            self.upload(host, *pack)
-        form |= {"name": "Hal", "first": names[0], "second": names[1], "pack": bool(pack)}
+        pack = self.upload(host, *pack).json()["pack"] if pack else ""
+        form |= {"name": "Hal", "first": names[0], "second": names[1], "pack": pack}
         self.post("setup", {"game": game, "settings": settings, **form}, host.key)
         *_, first, second, watch = host.reaches("ready").links.values()
         return host, *(self.open(link).reaches("ready") for link in (first, second, watch))

@@ -27,12 +27,12 @@ TOKENS = {
 }
 DRAFTS = {tokens[0]: f"{tokens[0]}_UNFINISHED" for tokens in TOKENS.values()}
 """Where a good token waits for the rest of its platform's set-up, unused by the server."""
-HOSTS, WEB, WEB_HOSTS = "REFEREE_HOSTS", "REFEREE_WEB", "REFEREE_WEB_HOSTS"
+HOSTS, WEB = "REFEREE_HOSTS", "REFEREE_WEB"
 NAMES = (
     *(token for tokens in TOKENS.values() for token in tokens),
     HOSTS,
     WEB,
-    WEB_HOSTS,
+    "REFEREE_WEB_HOSTS",
     "REFEREE_WEB_URL",
     "REFEREE_METRICS",
     *(f"REFEREE_{platform.upper()}_API_URL" for platform in TOKENS),

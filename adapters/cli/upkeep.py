@@ -57,8 +57,7 @@ def prune(args: Namespace) -> None:
         before = round((time.time() - args.days * DAY) * SECOND)
         seasons = 0 if store.is_empty else store.seasons.prune(before)
         removed = 0 if store.is_empty else store.matches.prune(before)
-        if not store.is_empty or removed:
-            store.web.prune(before)
+        store.web.prune(before)
         print(f"Finished matches removed: {removed}")
         if seasons:
             print(f"Finished seasons removed: {seasons}")

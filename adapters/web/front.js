@@ -49,7 +49,7 @@ function fit() {
 // `room` has the page's key, if it has one, and enter(key).
 export function attend(room) {
   const password = () => fields.password?.value ?? "";
-  let sent = null;
+  let sent = { file: null, pack: "" };
 
   async function submit(alert) {
     if (!room.key) {
@@ -58,12 +58,16 @@ export function attend(room) {
       room.enter(opened.key);
     }
     const { who, pack } = fields;
-    const file = pack.closest("[hidden]") ? null : pack.files[0];
-    if (file && file !== sent && !(await upload(file, "", alert, room.key))) return;
-    sent = file;
+    const file = pack.closest("[hidden]") ? null : (pack.files[0] ?? null);
+    if (file !== sent.file) {
+      const taken = file ? await upload(file, "", alert, room.key) : { pack: "" };
+      if (taken && file && !taken.pack) alert.textContent = "That file was not taken. The referee says why below.";
+      if (alert.textContent) return;
+      sent = { file, pack: taken.pack };
+    }
     const form = Object.fromEntries(["game", "rules", "name", "first", "second", "settings"].map((n) => [n, fields[n].value]));
     const against = who.value === "computer" ? fields.against.value : "";
-    await post("setup", { ...form, against, plays: who.value === "friend", pack: Boolean(file) }, alert, room.key);
+    await post("setup", { ...form, against, plays: who.value === "friend", pack: sent.pack }, alert, room.key);
   }
 
   async function bring(alert) {

@@ -17,7 +17,7 @@ from adapters.web.platform import WebPlatform
 from adapters.web.saying import said_by
 from referee import games
 from referee.api.game import Illegal
-from referee.api.posts import Person, Role, Seat
+from referee.api.posts import Bold, Person, Role, Seat
 from referee.api.settings import DAY
 from referee.chat import finding, parsing, voice
 from referee.chat.commands import codes
@@ -51,8 +51,12 @@ class Form:
     first: str = ""
     second: str = ""
     settings: str = ""
-    pack: bool = False
-    """It is on the pack that was sent last."""
+    pack: str = ""
+
+
+def must_differ(name: str, *others: str) -> None:
+    if name and name.casefold() in (other.casefold() for other in others):
+        raise Illegal("Someone here is called ", Bold(name), " already. Choose another name.")
 
 
 class Front:
@@ -77,26 +81,32 @@ class Front:
         if match := await finding.resident(context, host.room):
             raise Illegal("This page has its match already: ", match.game.title, ".")
         plays = form.plays or bool(form.against)
-        host = evolve(host, name=parsing.shown_name(form.name) or ("Player" if plays else "Host"))
-        names = ("", "") if form.against else ("" if plays else form.first, form.second)
+        host = evolve(host, name=parsing.shown_name(form.name) or ("Player 1" if plays else "Host"))
+        first, second = ("", "") if plays else map(parsing.shown_name, (form.first, form.second))
+        if second and not first:
+            raise Illegal("Name the first player too, or neither.")
+        must_differ(first, host.name)
+        must_differ(second, host.name, first)
         seats = [link for link in await self._links.of(host.room) if link.kind in SEATS]
-        seats = [evolve(s, name=parsing.shown_name(n)) for s, n in zip(seats, names, strict=False)]
+        seats = [evolve(seat, name=n) for seat, n in zip(seats, (first, second), strict=False)]
         await self._links.keep(host, *seats)
         game, rules, pack = form.game, form.rules, list[str]()
         if form.pack and not form.against:
-            game, pack = await self._pack_of(host.person)
+            game, pack = await self._pack_of(host.person, form.pack)
             rules = rules if game == form.game else ""
         people = [link.person for link in (*[host] * plays, *seats) if link.name]
         who = [form.against] if form.against else [f"<@{person.account}>" for person in people]
         verb = "!practice" if form.against else "!new"
         words = verb, game, rules, *who, "start=ready", *pack, form.settings
         await self._say(host, " ".join(filter(None, words)), mentions=tuple(people))
+        if not context.match_in(host.room):
+            raise Illegal("That was not set up. The referee says why below.")
 
-    async def _pack_of(self, host: Person) -> tuple[str, list[str]]:
+    async def _pack_of(self, host: Person, name: str) -> tuple[str, list[str]]:
         """Its game, and the settings that it needs."""
         self._context.must_ration_work(host)
         packs = await HostPacks.of(self._context, host)
-        pack = packs.latest
+        pack = packs.find(name)
         async with packs.turn() as run:
             fitting = games.with_packs(pack.game).fitting
             changes = await run(inspection.limited, fitting, await packs.load(pack))
@@ -104,8 +114,8 @@ class Front:
 
     async def upload(
         self, host: Link, name: str, caption: str, chunks: AsyncIterator[bytes]
-    ) -> None:
-        """The file is held only until the core has read it."""
+    ) -> str:
+        """Returns the name of the pack, if it has become one. It is held only until it is read."""
         if host.kind is not Kind.HOST:
             raise Illegal("Only a host can send a file.")
         if host.account in self._uploading or len(self._uploading) >= MOST_UPLOADS:
@@ -125,6 +135,8 @@ class Front:
         finally:
             self._uploading.remove(host.account)
             self._platform.uploads.pop(reference, None)
+        latest = (await HostPacks.of(self._context, host.person)).packs[:1]
+        return next((pack.name for pack in latest if pack.size == size), "")
 
     async def claim(self, typed: str, *, may_host: bool) -> Link:
         """The codes of one move lead to one room, whoever comes first."""

@@ -1,8 +1,9 @@
-"""Which pages are open. A scene has a stage only while someone is looking at it."""
+"""Which pages are open. A scene has a stage while someone is looking at it."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 
 import anyio
 from anyio.abc import TaskGroup
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 MOST_PAGES = 8
 """Of one person's link."""
 MOST_SPECTATORS, MOST_IN_ALL = 2000, 4000
+LINGER = 10
+"""Seconds for which an empty stage is kept, so that coming and going does not rebuild it."""
 
 
 class Hall:
@@ -42,7 +45,7 @@ class Hall:
     @contextmanager
     def entered(self, link: Link) -> Iterator[Viewer]:
         """One who cannot come in is a viewer who has been dropped."""
-        if link.room not in self._stages:
+        if link.room not in self._stages or self._stages[link.room][1].cancel_called:
             scene = Scene.behind(link, self._backstage)
             stage, scope = (
                 Stage(scene, self._backstage.context.runner, self.lull),
@@ -51,6 +54,7 @@ class Hall:
             self._stages[link.room] = stage, scope
             self._tasks.start_soon(self._run, stage, scope)
         stage, scope = self._stages[link.room]
+        scope.deadline = inf
         viewer, watches = stage.enter(link), not link.account
         self._spectators += watches
         if watches and (len(stage.crowd) > MOST_SPECTATORS or self._spectators > MOST_IN_ALL):
@@ -63,8 +67,7 @@ class Hall:
             self._spectators -= watches
             stage.leave(viewer)
             if not (stage.people or stage.crowd):
-                scope.cancel()
-                self._forget(stage)
+                scope.deadline = anyio.current_time() + LINGER
 
     async def _run(self, stage: Stage, scope: anyio.CancelScope) -> None:
         try:
@@ -72,11 +75,8 @@ class Hall:
                 await stage.run()
         except Exception as error:
             log.error("fault in a page: %s", place_of(first_of(error)))
-            self._forget(stage)
             for viewer in stage.viewers:
                 viewer.drop(Farewell.TRY_AGAIN)
-
-    def _forget(self, stage: Stage) -> None:
         if self._stages.get(stage.scene.room, (None,))[0] is stage:
             del self._stages[stage.scene.room]
 

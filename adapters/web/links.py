@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 KEY_LENGTH = 27
 """128 bits."""
+KEY = f"[a-z0-9]{{{KEY_LENGTH}}}"
 SEATS = Kind.FIRST, Kind.SECOND
 
 
@@ -55,12 +56,11 @@ class Links:
         for link in links:
             self.on_kept(link)
 
-    async def replace(self, link: Link) -> Link:
-        await self.keep(new := evolve(link, key=new_id(KEY_LENGTH)))
-        return new
+    async def replace(self, link: Link, key: str = "") -> None:
+        await self.keep(evolve(link, key=key or new_id(KEY_LENGTH)))
 
     async def find(self, key: str) -> Link | None:
-        if not re.fullmatch(f"[a-z0-9]{{{KEY_LENGTH}}}", key):
+        if not re.fullmatch(KEY, key):
             return None
         platform = self._platform
         return await platform.for_anyone(platform.store.link, platform.name, key)
@@ -77,6 +77,8 @@ class Links:
         else:
             room, kind = subject.id, Kind.MATCH
         async with self._making:
+            for from_chat in await self.of(subject.id) if afresh and room != subject.id else ():
+                await self.replace(from_chat)
             link = next((each for each in await self.of(room) if each.kind is kind), None)
             if afresh or not link:
                 await self.keep(link := self.new(room, kind))
@@ -86,7 +88,7 @@ class Links:
 def handed_out_by(holder: Link, links: list[Link], match: Match | None) -> list[Link]:
     """The links that someone may see. A host may replace these too.
 
-    A host with a side is shown only what they gave out themselves, and never a guest's seat.
+    A host with a side is never shown a guest's link.
     """
     if not (match and holder.person in match.hosts):
         return [link for link in links if link.kind is Kind.WATCH]

@@ -57,7 +57,7 @@ function showFacts(latest) {
 
 function showPrompt() {
   const isPrivate = facts.secret && !$("aloud").control.checked;
-  let prompt = facts.role === "host" ? "A ruling or a message" : "Your move or message";
+  let prompt = facts.role === "host" ? "A ruling, or talk to all" : "Your move, or talk to all";
   if (facts.nameless) prompt = "Your name, to take a seat";
   $("text").placeholder = $("text").ariaLabel = isPrivate ? "Your move, in private" : prompt;
 }
@@ -147,11 +147,12 @@ function onFrame(frame, isFirst) {
   showSheet();
   const isATable = !$("position").querySelector("img") && facts.role !== "season";
   if ("position" in changed && isATable) $("board").scrollTop = $("board").scrollHeight;
+  if (!$("front").hidden && frame.lines.length) $("dock").scrollIntoView({ block: "nearest" });
   if (isFirst && hasMouse && $("front").hidden && document.activeElement === document.body) $("text").focus();
 }
 
 function onAnswer(message, answer) {
-  if (answer.key) location.replace(`#${answer.key}`);
+  if (answer.key) location.assign(`#${answer.key}`);
   if (!answer.refusal) return;
   $("refusal").innerHTML = answer.refusal;
   if (message.act === "say") $("text").value ||= message.text;
@@ -170,7 +171,8 @@ function onUnsent(messages) {
 function send(act, text, more = {}) {
   $("refusal").replaceChildren();
   $("talk").scrollTop = 0;
-  line.send({ act, text, seen, ...more });
+  const heir = facts.nameless || text === room.key ? line.nameHeir() : "";
+  line.send({ act, text, seen, heir, ...more });
 }
 
 function write(text, from = $("text").selectionStart, to = $("text").selectionEnd) {
@@ -197,8 +199,8 @@ const taps = {
     $("sheets").scrollTop = 0;
     document.querySelector(".handout.shown")?.scrollIntoView({ block: "nearest" });
   },
-  replace(account) {
-    if (confirm("The old link will stop working at once. Replace it?")) send("replace", account);
+  replace(key) {
+    if (confirm("The old link will stop working at once. Replace it?")) send("replace", key);
   },
   async copy(url, button) {
     getSelection().selectAllChildren(button.parentNode.querySelector(".copy"));
@@ -220,9 +222,14 @@ $("table").onsubmit = (event) => {
   event.preventDefault();
   const form = event.target, [input] = form.elements;
   if (form.matches(".note")) return send("say", `${form.dataset.name} = ${input.value}`);
-  if (input.value.trim()) send("say", input.value.trim(), { aloud: $("aloud").control.checked });
+  if (input.value.trim()) send("say", input.value.trim(), { aloud: facts.secret ? $("aloud").control.checked : null });
   form.reset();
   showPrompt();
+};
+
+// Typing anywhere goes to the input.
+onkeydown = ({ key, target, ctrlKey, metaKey }) => {
+  if (/^\S$/.test(key) && !ctrlKey && !metaKey && !target.matches("input, select")) $("text").focus();
 };
 
 $("aloud").onchange = showPrompt;

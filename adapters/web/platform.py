@@ -10,7 +10,7 @@ from attrs import evolve
 
 from adapters.web import lines
 from adapters.web.lines import Line, Posted
-from adapters.web.links import Links, is_organiser
+from adapters.web.links import Links, is_organiser, room_of
 from referee.api.posts import SECOND, Millis, Person
 from referee.match.model import Match
 from referee.ports.channels import (
@@ -99,12 +99,13 @@ class WebPlatform(ChatPlatform):
             await anyio.sleep_forever()
 
     async def hear(self, message: Incoming, name: str) -> None:
-        """It gets its order and its time here. One whose name is known already is a repeat."""
+        """It gets its order and its time here. A repeat stays in the chat that it first went to."""
         if not self._listener:
             await self._listening.wait()
         assert self._listener
         account = message.sender.account if message.sender else ""
-        (line,) = await self.add(message.chat, {f"{account}:{name}": message})
+        other = room_of(account) if message.private else account
+        (line,) = await self.add(message.chat, {f"{account}:{name}": message}, beside=other)
         if _now() - line.order < REPEATS * 1000:
             await self._listener.receive(_messages([line]))
 
@@ -113,9 +114,10 @@ class WebPlatform(ChatPlatform):
         chat: str,
         contents: Mapping[str, Posted | Incoming],
         files: Mapping[str, Attachment] = {},
+        beside: str = "",
     ) -> list[Line]:
         bodies = {name: lines.dump(content) for name, content in contents.items()}
-        added = await self.on_disk(self.store.add, chat, _now(), bodies, files)
+        added = await self.on_disk(self.store.add, chat, _now(), bodies, files, beside)
         self.on_lines(chat)
         return [Line.load(*each) for each in added]
 

@@ -82,6 +82,7 @@ def of_match(
     plays, hosts = person in match.players, person in match.hosts
     can_type = plays and match.running
     keys: OffersKeys[Any] = match.part(OffersKeys)
+    spots, is_nameless = keys.hotspots(state) if can_type else (), bool(me.account and not me.name)
 
     def shown(text: Text) -> tuple[Shown, ...]:
         return filled_in(match, flatten(text))
@@ -108,7 +109,7 @@ def of_match(
             "role": _role(match, me),
             "state": match.status_name,
             "title": f"{' against '.join(match.names)} · {game.title}",
-            "nameless": bool(me.account and not me.name),
+            "nameless": is_nameless,
             "secret": saying.moves_in_secret(match, person),
             "uploads": me.kind is Kind.HOST and not plays,
             "sheet": "links" if hosts and not match.fingerprint and not match.computer else "",
@@ -116,9 +117,9 @@ def of_match(
         "head": _html("head", match, _role(match, me), me.name),
         "headline": _html("headline", written(match, game.headline(state))),
         "timers": _html("timers", card.deadlines(match, match.clock), match, match.seat_of(person)),
-        "position": _html(
-            "post", card.body(match, match.clock), draw, keys.hotspots(state) if can_type else ()
-        ),
+        "position": _html("open_seat", is_nameless, hosts)
+        if any(not seat.by_code for seat in match.vacancies.values()) and not match.finished
+        else _html("post", card.body(match, match.clock), draw, spots),
         "own": _html("own", own if plays else (), draw),
         "secrets": _html("secrets", () if is_sealed or plays else own, draw, is_sealed),
         "tabs": _html("tabs", handouts, notes, {k: v for k, v in sheets.items() if v}),
@@ -128,7 +129,7 @@ def of_match(
         "links": _html("links", listed, me, hosts),
         "buttons": _html(
             "buttons",
-            [(o.label, o.data(match)) for o in offers if o.text != "!record"],
+            [(o.label, o.data(match)) for o in offers if o.text not in ("!record", "!join")],
             {kind: sources.record(match, kind) for kind in kinds},
         ),
         "keys": _html("keys", keys.keys(state) if can_type else ()),
@@ -188,12 +189,12 @@ def of_season(season: Season) -> Regions:
 
 
 def of_line(line: Line, match: Match | None, *, is_private: bool) -> str:
-    """Empty for a press or a form, whose outcome is posted, and for a code, which is a secret."""
+    """Empty for a press or a form, whose outcome is posted."""
     content = line.content
     if isinstance(content, Posted):
         tone = match and match.part(Presents).tones.get(content.kind)
         return _html("posted", content, tone.name.lower() if tone else "", is_private)
-    if content.way is not Way.TYPED or seating.CODE.search(content.text) or not content.sender:
+    if content.way is not Way.TYPED or not content.sender:
         return ""
     seat = match.seat_of(content.sender) if match else None
     side = "other" if seat is None else seat.name.lower()
@@ -201,7 +202,7 @@ def of_line(line: Line, match: Match | None, *, is_private: bool) -> str:
 
 
 def _as_typed(message: Incoming) -> str:
-    text = message.text
+    text = seating.CODE.sub("••••-••••-••••", message.text)
     for person in message.mentions:
         text = text.replace(f"<@{person.account}>", f"@{person.name}")
     return text

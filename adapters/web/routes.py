@@ -157,8 +157,8 @@ class Routes:
     async def _upload(self, request: Request) -> Response:
         """A caption may be a secret, so it is not in the address."""
         name, caption = (unquote(request.headers.get(h, "")) for h in ("x-name", "x-caption"))
-        await self.front.upload(await self._holder(request), name, caption, request.stream())
-        return JSONResponse({})
+        pack = await self.front.upload(await self._holder(request), name, caption, request.stream())
+        return JSONResponse({"pack": pack})
 
     async def _file(self, request: Request) -> Response:
         token = request.path_params["token"]

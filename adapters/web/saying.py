@@ -12,9 +12,13 @@ from referee.match.command import Command, Trait, Where, Who
 from referee.match.model import Match
 from referee.match.readings import Move
 from referee.ports.channels import Incoming
+from referee.runtime import study
 from storage.web import Link
 
 _FOR_ONE = {Trait.QUESTION, Trait.GENERAL, Trait.CONFIDENTIAL}
+_LOOSE_NOTE = re.compile(
+    r"^(?:notes?:? )?([a-z])(?: ?[:=] ?| is | - | )(?=[-−]?[\d.,/ ]+\??$)", re.IGNORECASE
+)
 
 
 def said_by(link: Link, text: str, *, private: bool = False, **more: Any) -> Incoming:
@@ -29,11 +33,14 @@ def moves_in_secret(match: Match | None, person: Person) -> bool:
     return bool(match.game.secret_moves) and person in match.players
 
 
-def is_private(match: Match | None, person: Person, text: str, *, aloud: bool) -> bool:
-    call = forgiving.call(text)
+def is_private(match: Match | None, person: Person, text: str, *, aloud: bool | None) -> bool:
+    """`aloud` is None if their page offered no choice. It may be from before the match changed."""
+    call, unmarked = forgiving.call(text), forgiving.call(f"!{text}")
     table = commands.table(type(match.game)) if match else commands.COMMANDS
     if call and call.name in table:
         return _is_for_one(table[call.name])
+    if match and person in match.hosts and unmarked and unmarked.name == "fix":
+        return True
     seat = match.seat_of(person) if match else None
     if (
         match
@@ -41,7 +48,7 @@ def is_private(match: Match | None, person: Person, text: str, *, aloud: bool) -
         and (is_secret := _is_a_secret_move(match, seat, text)) is not None
     ):
         return is_secret
-    return bool(call) or (moves_in_secret(match, person) and not aloud)
+    return bool(call) or (moves_in_secret(match, person) if aloud is None else not aloud)
 
 
 def _is_for_one(command: Command) -> bool:
@@ -64,6 +71,18 @@ def _is_a_secret_move(match: Match, seat: Seat, text: str) -> bool | None:
         return isinstance(game.read(match.state, text, match.names), game.secret_moves)
     except Refusal:
         return True
+
+
+def notes_in(match: Match, person: Person, text: str) -> str:
+    """No chat sees a note. `C 658` is taken for one too, or it would tell the opponent."""
+    call = forgiving.call(text)
+    if call and call.name == "notes":
+        return call.argument
+    if person not in match.players:
+        return ""
+    if not forgiving.is_move(match, text):
+        text = _LOOSE_NOTE.sub(r"\1 = ", text)
+    return text if study.is_a_note(match, text) else ""
 
 
 def with_mentions(text: str, people: Sequence[Person]) -> tuple[str, tuple[Person, ...]]:

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
+from itertools import chain, count, islice
 from typing import TypeAlias
 
 from attrs import frozen
@@ -25,8 +25,8 @@ from referee.runtime.draft import holds_clock
 from referee.season.model import Season
 from storage.web import Kind, Link
 
-MOST_SHOWN = 300
-"""Lines of each chat."""
+MOST_SHOWN, MOST_BYTES = 300, 2**17
+"""Of each chat's lines. A new page is sent them all."""
 BELONGINGS = "links and notes"
 """Stands for them among the chats that are stale."""
 Lines: TypeAlias = tuple[tuple[int, str], ...]
@@ -50,7 +50,7 @@ class Scene(ABC):
         self._platform, self._context = backstage.platform, backstage.context
         self._files, self._runner = backstage.files, backstage.context.runner
         self._regions: dict[str, Regions] = {}
-        self._logs: dict[str, deque[tuple[int, str]]] = {}
+        self._logs: dict[str, Lines] = {}
         self._offers: deque[list[Offer]] = deque([[]], maxlen=2)
         """Those of the position before this one too, for a page that is a moment behind."""
 
@@ -72,7 +72,8 @@ class Scene(ABC):
         if BELONGINGS in stale:
             self.links = await self._platform.links.of(self.room)
         before = self.match
-        if await self._load(stale) or self.match is not before or BELONGINGS in stale:
+        await self._load(stale)
+        if self.match is not before or BELONGINGS in stale:
             self._regions = {}
             self._offers.append([])
 
@@ -93,8 +94,7 @@ class Scene(ABC):
         return None
 
     @abstractmethod
-    async def _load(self, stale: set[str]) -> bool:
-        """Returns whether the regions must be made again, though the match is the same."""
+    async def _load(self, stale: set[str]) -> None: ...
 
     def _render(self, link: Link) -> Regions:
         if not self.match:
@@ -113,11 +113,17 @@ class Scene(ABC):
     def _notes_of(self, link: Link) -> Mapping[str, str]:
         return {}
 
-    def _log(self, chat: str, lines: Iterable[Line]) -> None:
-        self._logs.setdefault(chat, deque(maxlen=MOST_SHOWN)).extend(
+    def _log(self, chat: str, lines: Sequence[Line]) -> None:
+        new = (
             (line.order, regions.of_line(line, self.match, is_private=chat != self.room))
-            for line in lines
+            for line in reversed(lines)
         )
+        kept, size = [], 0
+        for line in islice(chain(new, reversed(self._logs.get(chat, ()))), MOST_SHOWN):
+            kept.append(line)
+            if (size := size + len(ascii(line[1]))) > MOST_BYTES:
+                break
+        self._logs[chat] = tuple(reversed(kept))
 
     def _last(self, chat: str) -> int:
         return log[-1][0] if (log := self._logs.get(chat)) else 0
@@ -137,7 +143,7 @@ class _Room(Scene):
         kept = self.match if self.match and self.match.finished else None
         return self._context.match_in(self.room) or kept
 
-    async def _load(self, stale: set[str]) -> bool:
+    async def _load(self, stale: set[str]) -> None:
         if not self._logs:
             await finding.resident(self._context, self.room)
         before = self.match
@@ -152,11 +158,10 @@ class _Room(Scene):
         for chat in self.room, *filter(None, (link.account for link in self.links)):
             if chat in stale or chat not in self._logs:
                 new = (await self._platform.read(chat, MOST_SHOWN, self._last(chat) + 1)).values()
-                self._log(chat, new)
+                self._log(chat, [*new])
                 for line in new if chat == self.room else ():
                     if isinstance(line.content, Posted) and line.content.prompts:
                         self._prompted = line.order
-        return False
 
     def _notes_of(self, link: Link) -> Mapping[str, str]:
         return self._notes.get(link.account, {})
@@ -170,10 +175,10 @@ class _MatchInChat(Scene):
     def _latest(self) -> Match | None:
         return self._runner.match(self.room) if self.room in self._runner else self.match
 
-    async def _load(self, stale: set[str]) -> bool:
+    async def _load(self, stale: set[str]) -> None:
         runner, before = self._runner, self.match
         if self.is_posting:
-            return False
+            return
         if not (match := self._latest()):
             match = snapshot.load(await runner.on_disk(runner.store.matches.peek, self.room))
         if match is not before:
@@ -182,12 +187,14 @@ class _MatchInChat(Scene):
             with suppress(ValueError):  # It may have gone on meanwhile.
                 entries = entries[: [entry.hash for entry in entries].index(match.head) + 1]
             self.match = match
-            for entry in entries:
-                notices = converter.loads(entry.kept, Kept).notices if entry.kept else ()
-                posts = (Posted(n.kind, with_head(n, entry.hash).parts) for n in notices)
-                self._log(self.room, map(Line, count(self._last(self.room) + 1), posts))
-                self._entries = entry.number
-        return False
+            posts = (
+                Posted(notice.kind, with_head(notice, entry.hash).parts)
+                for entry in entries
+                if entry.kept
+                for notice in converter.loads(entry.kept, Kept).notices
+            )
+            self._log(self.room, [*map(Line, count(self._last(self.room) + 1), posts)])
+            self._entries = entries[-1].number if entries else self._entries
 
     def _render(self, link: Link) -> Regions:
         return super()._render(link) if self.match else {}
@@ -196,10 +203,10 @@ class _MatchInChat(Scene):
 class _Season(Scene):
     _season: Season | None = None
 
-    async def _load(self, stale: set[str]) -> bool:
+    async def _load(self, stale: set[str]) -> None:
         if self.room in stale:
             self._season = await self._context.seasons.get(self.room)
-        return self.room in stale
+            self._regions = {}
 
     def _render(self, link: Link) -> Regions:
         return regions.of_season(self._season) if self._season else regions.of_room(link)

@@ -29,9 +29,9 @@ class _Http(H11Protocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        who = guard.visitor(self.client)
+        self.who = guard.visitor(self.client)
         others = () if guard.is_nearby(self.client) else self.connections
-        theirs = sum(guard.visitor(getattr(each, "client", None)) == who for each in others)
+        theirs = sum(getattr(each, "who", None) == self.who for each in others)
         self._expiry = self.loop.call_later(LONGEST_REQUEST, self._expire)
         if len(self.connections) > self.most or theirs > guard.MOST_EACH:
             transport.abort()

@@ -42,8 +42,9 @@ class Site:
         files = Files(platform, runner)
         backstage = Backstage(platform, station.context, files)
         async with anyio.create_task_group() as tasks:
-            routes = Routes(self._options, platform, Front(platform, station), files, Ration())
-            app = routes.app(Visits(backstage, Hall(backstage, tasks)), self.url)
+            front = Front(platform, station)
+            routes = Routes(self._options, platform, front, files, Ration())
+            app = routes.app(Visits(backstage, Hall(backstage, tasks), front), self.url)
             async with server.running(app, self._listener):
                 tasks.start_soon(self._start_clocks, station)
                 yield

@@ -4,15 +4,26 @@
 const SILENCE = 13_000; // The server sends a frame every five seconds or so.
 const NO_SUCH_LINK = 4404, ELSEWHERE = 4409, FULL = 4429;
 
-const newId = () =>
-  [...crypto.getRandomValues(new Uint8Array(10))].map((n) => n.toString(16).padStart(2, "0")).join("");
+// It is as long and as random as a key.
+const newId = () => [...crypto.getRandomValues(new Uint8Array(27))].map((n) => (n % 32).toString(32)).join("");
+
+// Where storage is blocked, a page only forgets when it is reloaded.
+function kept(storage, name, value) {
+  try {
+    if (value) window[storage].setItem(name, JSON.stringify(value));
+    return JSON.parse(window[storage].getItem(name));
+  } catch {
+    return value;
+  }
+}
 
 export class Line {
   // `on` has frame(frame, isFirst), answer(message, answer), state(name) and unsent(messages).
   constructor(key, on) {
     this.key = key;
     this.on = on;
-    this.unsent = this.#stored();
+    this.unsent = kept("sessionStorage", key) ?? [];
+    this.heir = kept("localStorage", key);
     this.#connect();
     addEventListener("online", () => this.#wake());
     addEventListener("offline", () => this.#lose());
@@ -24,6 +35,11 @@ export class Line {
     const named = { id: newId(), ...message };
     this.#keep([...this.unsent, named]);
     if (this.isLive) this.socket.send(JSON.stringify(named));
+  }
+
+  // The key to take this one's place, if the referee changes it. The old link then leads there, on this device.
+  nameHeir() {
+    return (this.heir ??= kept("localStorage", this.key, newId()));
   }
 
   #connect() {
@@ -62,6 +78,7 @@ export class Line {
     this.socket = null;
     this.isLive = false;
     this.isGone = code === NO_SUCH_LINK;
+    if (this.isGone && this.heir) return location.replace(`#${this.heir}`);
     this.on.state({ [NO_SUCH_LINK]: "gone", [ELSEWHERE]: "elsewhere", [FULL]: "full" }[code] ?? "offline");
     if (this.isGone || code === ELSEWHERE) return;
     // After a restart the clocks wait a moment for the players, so a crowd must not come first.
@@ -79,16 +96,6 @@ export class Line {
   #keep(unsent) {
     this.unsent = unsent;
     this.on.unsent(unsent);
-    try {
-      sessionStorage.setItem(this.key, JSON.stringify(unsent));
-    } catch {} // Where storage is blocked, only a reload loses them.
-  }
-
-  #stored() {
-    try {
-      return JSON.parse(sessionStorage.getItem(this.key)) ?? [];
-    } catch {
-      return [];
-    }
+    kept("sessionStorage", this.key, unsent);
   }
 }

@@ -12,27 +12,29 @@ from attrs import evolve, field, frozen, validators
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from adapters.web import regions, saying
+from adapters.web.front import Front, must_differ
 from adapters.web.hall import Hall
 from adapters.web.lines import Posted
-from adapters.web.links import handed_out_by
+from adapters.web.links import KEY, handed_out_by, is_organiser
 from adapters.web.scenes import BELONGINGS, Backstage
 from adapters.web.stage import Farewell, Viewer
 from referee.api.game import Illegal, Refusal
-from referee.api.posts import Person
+from referee.api.posts import Code
 from referee.chat import parsing, throttle, voice
 from referee.errors import first_of, place_of
-from referee.match import buttons, forgiving
+from referee.match import buttons, forgiving, seating
 from referee.match.events import LONGEST_MESSAGE
-from referee.match.model import Match, new_id
 from referee.match.naming import filled_in
 from referee.match.voice import TOO_LONG
 from referee.ports.channels import Way
 from referee.runtime import study
+from storage.web import Kind
 
 log = logging.getLogger(__name__)
 
 PATIENCE = 10
 """Seconds for a page to give its key, or to take a frame."""
+ONE_ROOM = "This referee has no other room. Stop it, and run ", Code("referee move ID"), "."
 
 
 class Act(StrEnum):
@@ -49,13 +51,15 @@ class Sent:
     text: str
     seen: int = 0
     """The order of the last line that the page had."""
-    aloud: bool = False
+    aloud: bool | None = None
+    heir: str = field(default="", validator=validators.matches_re(f"({KEY})?"), repr=False)
+    """The key to take the place of its own, if one must. So a lost answer locks nobody out."""
 
 
 class Visits:
-    def __init__(self, backstage: Backstage, hall: Hall) -> None:
+    def __init__(self, backstage: Backstage, hall: Hall, front: Front) -> None:
         self._platform, self._runner = backstage.platform, backstage.context.runner
-        self._hall = hall
+        self._hall, self._front = hall, front
         self._throttle = throttle.Throttle()
 
     async def serve(self, socket: WebSocket) -> None:
@@ -108,9 +112,16 @@ class Visits:
         if len(sent.text) > LONGEST_MESSAGE:
             raise Illegal(TOO_LONG)
         self._hall.lull.end()
+        call = forgiving.call(sent.text)
+        if call and call.name == "move" and not self._platform.url:
+            raise Illegal(ONE_ROOM)
+        if call and call.name in ("join", "claim") and seating.CODE.search(sent.text):
+            # An account has one room, so the match is on another page.
+            claimed = await self._front.claim(sent.text, may_host=is_organiser(link.account))
+            return {"key": claimed.key}
         if sent.act is Act.REPLACE:
-            return await self._replace(viewer, sent.text)
-        if not link.name:
+            await self._replace(viewer, sent)
+        elif not link.name:
             await self._join(viewer, sent)
         elif sent.act is Act.PRESS:
             offers = buttons.offers(match) if match else ()
@@ -119,7 +130,7 @@ class Visits:
                 for o in offers
             )
             await self._say(viewer, sent.id, sent.text, private=is_secret, way=Way.PRESSED)
-        elif match and (notes := _notes_in(match, link.person, sent.text)):
+        elif match and (notes := saying.notes_in(match, link.person, sent.text)):
             await study.notes(self._runner, match, link.person, notes)
             self._hall.stir(link.room, BELONGINGS)
         else:
@@ -137,25 +148,30 @@ class Visits:
 
     async def _join(self, viewer: Viewer, sent: Sent) -> None:
         """The first thing that an open seat's page sends is a name."""
-        name = parsing.shown_name(sent.text)
-        if sent.act is not Act.SAY or not name or name.startswith("!"):
-            raise Illegal("First type your name.")
-        await self._platform.links.keep(evolve(viewer.link, name=name))
-        await self._say(viewer, sent.id, "!join")
+        name, scene = parsing.shown_name(sent.text), viewer.stage.scene
+        if sent.act is not Act.SAY or not name or name.startswith("!") or name.endswith("?"):
+            raise Illegal("First type the name that you want to play under.")
+        must_differ(name, *(link.name for link in scene.links))
+        link, match = evolve(viewer.link, name=name), scene.match
+        await self._platform.hear(saying.said_by(link, "!join", way=Way.SLASH), sent.id)
+        if match and sent.heir and any(host in match.players for host in match.hosts):
+            link = evolve(link, key=sent.heir, kind=Kind.GUEST)  # Their opponent has the old one.
+        await self._platform.links.keep(link)
 
-    async def _replace(self, viewer: Viewer, account: str) -> dict[str, str]:
-        me, scene = viewer.link, viewer.stage.scene
-        theirs = handed_out_by(me, scene.links, scene.match)
-        link = next((each for each in theirs if each.account == account), None)
+    async def _replace(self, viewer: Viewer, sent: Sent) -> None:
+        """It names the old key, so that a repeat does nothing."""
+        me, scene, links = viewer.link, viewer.stage.scene, self._platform.links
+        theirs = handed_out_by(me, await links.of(me.room), scene.match)
+        link = next((each for each in theirs if each.key == sent.text), None)
         if not (link and scene.match and me.person in scene.match.hosts):
-            raise Illegal("That link is not yours to replace.")
-        whose = (
-            f"{link.name}'s" if link.name else "an open seat's" if account else "the spectators'"
-        )
+            raise Illegal("That link has been replaced already, or is not yours to replace.")
+        whose = f"{link.name or 'an open seat'}'s" if link.account else "the spectators'"
         news = Posted("link", (f"{me.name} has replaced {whose} link.",))
-        await self._platform.add(me.room, {new_id(): news})
-        new = await self._platform.links.replace(link)
-        return {"key": new.key} if account == me.account else {}
+        await self._platform.add(me.room, {sent.id: news})
+        if link.account:
+            await links.replace(link, sent.heir if link == me else "")
+        else:
+            await links.to_watch(scene.match, afresh=True)
 
 
 async def _receive(socket: WebSocket) -> str:
@@ -170,11 +186,3 @@ async def _send(socket: WebSocket, text: str) -> None:
             await socket.send_text(text)
     except RuntimeError:  # That is how uvicorn says that the socket is closing.
         raise WebSocketDisconnect from None
-
-
-def _notes_in(match: Match, person: Person, text: str) -> str:
-    """As at the console, a note is kept at once, and no chat sees it."""
-    call = forgiving.call(text)
-    if call and call.name == "notes":
-        return call.argument
-    return text if person in match.players and study.is_a_note(match, text) else ""

@@ -12,7 +12,7 @@ from referee.api.reserve import clock_of
 from referee.match import events, flow, messages, model, practice, privacy, seating, voice
 from referee.match.events import Event
 from referee.match.manners import Start
-from referee.match.model import Cause, Finished, Match, Outcome, Paused, Ready, Reason
+from referee.match.model import Behaviour, Cause, Finished, Match, Outcome, Paused, Ready, Reason
 
 LONGEST_OUTAGE: Millis = 60 * SECOND
 """After a longer one, the players may have left."""
@@ -83,7 +83,8 @@ def _rule(match: Match, event: Event) -> Outcome:
                 there = () if match.billing else (match.host,)  # A season's host may be asleep.
                 match = evolve(match, present=there).meeting(event.by or match.host)
             is_early = match.part(PlaysEarly).lost_at_start(match.state)
-            waits = gathering or is_early or match.manners.start is Start.READY
+            is_told = match.manners.start is Start.READY and match.behaviour >= Behaviour.PAGES
+            waits = gathering or is_early or is_told
             outcome = match.saying(voice.position(match)) if waits else flow.start(match)
             return outcome.after(voice.welcome(match))
         case events.Said():

@@ -40,6 +40,8 @@ class Behaviour(IntEnum):
     TIMEOUTS = 4
     """`!undo timeout` is understood, nobody changes sides in a game of secret moves, and a match
     knows who has moved."""
+    PAGES = 5
+    """With `start=ready`, even a practice waits to be started."""
 
 
 LATEST = int(max(Behaviour))

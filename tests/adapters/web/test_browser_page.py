@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from adapters.web.stage import Farewell
 from referee.format import snapshot
 from tests.adapters.web.screens import DESKTOP, PHONE
 from tests.browsers import HOSTILE
@@ -43,6 +44,32 @@ def test_the_front_page_sets_a_match_up_on_a_pack(site, show, device):
     host.tap("Set it up").shows("Waiting to start").look("front links")
     guest = show(page.get_by_label("An open seat").locator("code").inner_text(), device, "guest")
     guest.shows("Waiting").look("front guest").say("Bob").sees("You are Bob", "#head")
+
+
+def test_a_host_who_plays_never_has_the_friends_link_and_can_replace_their_own(site, show):
+    ann = show(site.base, PHONE, "ann")
+    ann.page.get_by_label("Me and a friend").check()
+    ann.tap("Set it up").shows("Waiting to start")
+    invitation = ann.page.get_by_label("An open seat").locator("code").inner_text()
+    bob = show(invitation, PHONE, "bob").sees("type your name", "#position").look("invited")
+    bob.say("Bob").sees("You are Bob", "#head").page.goto("about:blank")
+    bob.page.goto(invitation)
+    bob.tap("Ready")
+    assert bob.page.url.split("#")[1] not in ann.sees("has seat 2").page.content()
+    old = ann.page.url
+    ann.page.on("dialog", lambda dialog: dialog.accept())
+    ann.tap("Replace", "[aria-label=Yours]").page.wait_for_url(lambda url: url != old)
+    ann.tap("Ready").shows("Live")
+    for link in invitation, old:
+        assert site.open(link).farewell() == Farewell.NO_SUCH_LINK
+
+
+def test_the_whole_board_is_in_sight_on_a_small_phone_with_every_puzzle_out(site, show):
+    host, ann, *_ = site.match("biggest-brain", "opening_puzzles=20")
+    host.press("Start")
+    screen = show(ann.link, PHONE | {"viewport": {"width": 360, "height": 640}}, "ann")
+    screen.tap("T", "#keys").has_in_sight("#position img").look("small")
+    screen.tap("S", "#tabs").has_in_sight(".shown .note").look("small puzzle")
 
 
 def test_all_sixteen_clues_are_in_sight_on_a_phone(site, show):

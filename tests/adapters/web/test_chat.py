@@ -44,12 +44,16 @@ def test_from_telegram_to_the_web_and_back_in_mid_round(referee, telegram):
         bob.reaches("running").say("1", "Clue 1")
         telegram.wait_for(first.address, "has moved")
 
+        host.say("!watch new", "can watch")
+        watch.farewell()
+        watch = web.open(re.findall(r"http\S+", host.log)[-1])
+
         host.say("!move")
         last.arrive([re.findall(CODE, p.sees("ithin 30 min").log)[-1] for p in (host, ann, bob)])
         last.say(last.host, "!resume", "running again")
         last.say(last.bob, str(answer(referee)), "B wins the match!")
         ann.sees("has moved")
-        assert not re.search(CODE, "".join(watch.sees("B wins the match!").frames))
+        assert not re.search(CODE, watch.sees("has moved").log)
     assert [(clue.x, clue.y) for clue in stored(referee)[0].state.clues] == [(5, 1)]
 
 

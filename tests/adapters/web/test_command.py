@@ -29,6 +29,7 @@ def test_the_links_are_one_line_of_json_and_outlast_a_kill(referee, visitor):
         assert visitor.post("rooms", {}).status_code == 403
         visitor.open(links["host"]).press("Start")
         visitor.open(links["players"]["ann"]).sees("give X").say("5", name="12345678")
+        assert "referee move ID" in visitor.open(links["host"]).send("!move")["refusal"]
         assert "Stop it first" in referee.refuses("resume m --web")
     with referee.live("resume m --web") as live:
         assert live.until(type="links") == links

@@ -26,3 +26,10 @@ def test_one_who_stops_reading_is_dropped_while_play_goes_on(store, monkeypatch,
             assert left.wait(PATIENCE)
             host.say("still here")
             watch.sees("still here")
+
+
+def test_a_flood_of_talk_does_not_make_a_new_page_heavy(site):
+    _, ann, _, watch = site.match()
+    for n in range(20):
+        ann.say(f"{n}{'&' * 3900}")
+    assert len(site.open(watch.link).sees("19&").frames[0]) < 200_000

@@ -83,7 +83,9 @@ def test_a_friend_takes_the_open_seat_by_typing_a_name(site):
     site.post("setup", {"game": "mystery-sign", "plays": True, "name": "Ann"}, ann.key)
     friend = site.open(ann.reaches("ready").links["An open seat"]).reaches("ready")
     assert friend.facts["nameless"]
-    assert "First type your name" in friend.send("!abort")["refusal"]
+    for text in "!abort", "how does this work?":
+        assert "First type the name" in friend.send(text)["refusal"]
+    assert "called ann already" in words(friend.send("ann")["refusal"])
     friend.say("Bob", "has seat 2").press("Ready")
     ann.press("Ready").reaches("running")
     assert ann["head"].endswith("Ann against Bob You are Ann")
@@ -103,9 +105,15 @@ def test_a_match_is_set_up_on_the_pack_that_was_sent_with_the_form(site, game, p
 
 def test_a_mistake_in_the_form_or_the_pack_is_explained_and_the_room_is_kept(site):
     host = site.room()
-    site.post("setup", {"game": "mystery-sign", "settings": "round=0"}, host.key)
-    host.sees("rounds")
-    site.upload(host, "signs.csv", b"x,y,formula\n1,2,X+\n")
+    for form, reason in [
+        ({"settings": "round=0"}, "says why below"),
+        ({"second": "Bob"}, "Name the first player too"),
+        ({"first": "Bob", "second": "BOB"}, "called BOB already"),
+    ]:
+        assert reason in refusal(site.post("setup", {"game": "mystery-sign"} | form, host.key))[1]
+    host.sees("Did you mean 'rounds'")
+    assert site.upload(host, *SIGNS).json() == {"pack": "signs"}
+    assert site.upload(host, "signs.csv", b"x,y,formula\n1,2,X+\n").json() == {"pack": ""}
     host.sees("ow 2")
     site.post("setup", {"game": "gyul-hap"}, host.key)
     host.reaches("ready")

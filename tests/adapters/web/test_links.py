@@ -9,6 +9,7 @@ from websockets.exceptions import InvalidStatus
 from adapters.web import guard, hall
 from adapters.web.stage import Farewell
 from referee.chat import throttle
+from tests.pages import CODE
 
 
 def test_each_page_shows_only_the_links_that_are_its_to_hand_out(site):
@@ -35,15 +36,27 @@ def test_a_spectator_cannot_speak(site):
 def test_a_replaced_link_is_shut_out_at_once_and_the_new_one_has_the_seat(site):
     host, ann, bob, watch = site.match(settings="first=1")
     host.press("Start")
-    hosts, anns, _, nobody = re.findall(r'data-replace="([^"]*)"', host.regions["links"])
-    assert "not yours" in bob.send(anns, "replace")["refusal"]
-    for old, account, whose in (ann, anns, "Ann"), (watch, nobody, "Spectators"):
-        host.send(account, "replace")
+    assert "not yours" in bob.send(ann.key, "replace")["refusal"]
+    for old, whose in (ann, "Ann"), (watch, "Spectators"):
+        host.send(old.key, "replace")
+        assert "replaced already" in host.send(old.key, "replace")["refusal"]
         assert old.farewell() == site.open(old.link).farewell() == Farewell.NO_SUCH_LINK
         host.until(lambda: host.links[whose] != old.link)  # noqa: B023
     bob.sees("Hal has replaced Ann's link.")
     site.open(host.links["Ann"]).say("5", "give Y for 5")
-    assert site.open(host.send(hosts, "replace")["key"]).reaches("running").facts["role"] == "host"
+
+
+def test_a_code_that_is_typed_on_the_old_page_leads_to_the_new_one(site):
+    host, ann, bob, watch = site.match(settings="first=1")
+    host.press("Start").say("!move")
+    new = []
+    for page, verb in (bob, "!join"), (host, "!claim"), (ann, "!join"):
+        code = re.findall(CODE, page.sees("ithin 30 min").log)[-1]
+        page.say(f"mine is {code}")
+        assert code not in watch.sees("is ••••-••••-••••", len(new) + 1).log
+        new.append(site.open(page.send(f"{verb} {code}")["key"]))
+    new[1].press("Resume")
+    new[2].reaches("running").say("5", "give Y for 5")
 
 
 def test_another_origin_can_neither_post_nor_open_a_socket(site):

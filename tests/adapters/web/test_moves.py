@@ -73,6 +73,24 @@ def test_what_may_be_a_secret_move_never_reaches_the_room(site, text):
     assert not re.search(rf"Ann\S* {re.escape(text)}", watch.sees("Ann good luck").log)
 
 
+def test_a_secret_move_stays_secret_when_it_comes_again_or_late(site):
+    host, ann, _, watch = site.match("black-and-white", "first=1")
+    host.press("Start")
+    ann.reaches("running").say("seven", name="12345678")
+    host.say("!abort")
+    ann.reaches("finished").say("seven", name="12345678").say("eight", aloud=False).say("bye")
+    assert not re.search("seven|eight", watch.sees("Ann bye").log)
+
+
+def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
+    host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
+    host.press("Start").say("fix B answer 7705")
+    for text in "A 7701", "b is 7702", "C: 7703?", "note D = -7704", "I 100% agree":
+        ann.reaches("running").say(text)
+    ann.until(lambda: "A 7701 B 7702 C 7703? D -7704" in ann["tabs"])
+    assert not re.search(r"\b770\d\b", bob.sees("I 100% agree").log)
+
+
 def test_a_note_is_shown_to_its_owner_on_every_page_and_is_in_no_chat(site):
     host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
     host.press("Start")
@@ -101,3 +119,6 @@ def test_at_the_finish_there_is_a_record_and_a_rematch_on_the_same_links(site):
     bob.reaches("finished").press("Rematch")
     for each in host, ann, watch:
         each.reaches("ready")
+    host.say("!set pack=signs", "Set: ").say("!matches", "Bob won")
+    old = re.findall(r"(\w{8}) \d+ \w+ \d{4},", host.log)[-1]
+    host.say(f"!record {old}", f"{old}.html")
