@@ -3,7 +3,8 @@
 All that is private is chosen here, from what the core says that this person may see.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
@@ -15,19 +16,24 @@ from markupsafe import Markup
 from adapters.web import saying
 from adapters.web.lines import Line, Posted
 from adapters.web.links import handed_out_by, is_organiser
+from referee.api.game import Refusal
 from referee.api.keys import OffersKeys
 from referee.api.posts import Bold, Person, Picture, Role, Shown, Text, flatten
 from referee.api.private import KeepsSecrets
 from referee.api.showing import Presents
+from referee.errors import RefereeError, first_of, place_of
 from referee.match import buttons, card, commands, privacy, seating
 from referee.match.command import Trait, Where, Who
 from referee.match.model import Match
 from referee.match.naming import filled_in, written
 from referee.ports.channels import Incoming, Way
+from referee.ports.store import StoreError
 from referee.record import markup
 from referee.season import views, voice
 from referee.season.model import Season
 from storage.web import Kind, Link
+
+log = logging.getLogger(__name__)
 
 Regions: TypeAlias = dict[str, Any]
 """HTML by the id of its place in the page. `facts` is for the page's frame."""
@@ -208,5 +214,11 @@ def _as_typed(message: Incoming) -> str:
     return text
 
 
-def of_refusal(parts: Sequence[Shown]) -> str:
-    return _html("post", parts, None)
+def of_refusal(error: Exception, match: Match | None = None) -> str:
+    reason: Text = str(error)
+    if isinstance(error, Refusal):
+        reason = error.reason
+    elif isinstance(error, StoreError) or not isinstance(error, RefereeError):
+        log.error("fault in answering a page: %s", place_of(first_of(error)))
+        reason = "I hit an error of my own. Try again. The log says where."
+    return _html("post", filled_in(match, flatten(reason)), None)

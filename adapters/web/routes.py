@@ -1,14 +1,13 @@
 """The site's addresses. None of them holds a link's key."""
 
 import json
-import logging
 import mimetypes
 import re
 from collections.abc import Awaitable, Callable
 from functools import cache, partial
 from hashlib import sha256
 from secrets import compare_digest
-from typing import Any, TypeVar
+from typing import TypeVar
 from urllib.parse import quote, unquote
 
 import cattrs
@@ -27,17 +26,13 @@ from adapters.web.platform import WebPlatform
 from adapters.web.visit import Visits
 from referee import games
 from referee.api.computer import Strength
-from referee.api.game import Illegal, Refusal
-from referee.api.posts import Text, flatten
-from referee.errors import RefereeError, first_of, place_of
-from referee.match.naming import filled_in
+from referee.api.game import Illegal
+from referee.api.posts import Text
 from referee.ports.scheduler import RealClock
-from referee.ports.store import StoreError
 from referee.record import markup
 from referee.runtime.delivery.pacing import Ration
 from storage.web import Link
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 LARGEST_FORM = 8192
@@ -190,18 +185,9 @@ async def _read(request: Request, kind: type[T]) -> T:
 
 
 async def _answered(work: Callable[[Request], Awaitable[Response]], request: Request) -> Response:
-    status = 400
-    reason: Any
     try:
         return await work(request)
-    except Refusal as refusal:
-        status, reason = getattr(refusal, "status", status), refusal.reason
     except ClientDisconnect:
-        reason = ()
+        return Response(status_code=400)
     except Exception as error:
-        if isinstance(error, RefereeError) and not isinstance(error, StoreError):
-            reason = str(error)
-        else:
-            log.error("fault in answering a page: %s", place_of(first_of(error)))
-            status, reason = 500, "I hit an error of my own. Try again. The log says where."
-    return JSONResponse({"refusal": regions.of_refusal(filled_in(None, flatten(reason)))}, status)
+        return JSONResponse({"refusal": regions.of_refusal(error)}, getattr(error, "status", 400))

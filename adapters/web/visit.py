@@ -18,15 +18,15 @@ from adapters.web.lines import Posted
 from adapters.web.links import KEY, handed_out_by, is_organiser
 from adapters.web.scenes import BELONGINGS, Backstage
 from adapters.web.stage import Farewell, Viewer
-from referee.api.game import Illegal, Refusal
+from referee.api.game import Illegal
 from referee.api.posts import Code
 from referee.chat import parsing, throttle, voice
 from referee.errors import first_of, place_of
 from referee.match import buttons, forgiving, seating
 from referee.match.events import LONGEST_MESSAGE
-from referee.match.naming import filled_in
 from referee.match.voice import TOO_LONG
 from referee.ports.channels import Way
+from referee.ports.store import StoreError
 from referee.runtime import study
 from storage.web import Kind
 
@@ -69,7 +69,7 @@ class Visits:
             farewell = await self._serve(socket)
         except* (WebSocketDisconnect, TimeoutError):
             pass  # It has gone, has stopped reading, or is no page of ours.
-        except* Exception as errors:  # What is not answered is sent again.
+        except* Exception as errors:
             log.error("fault in a page's socket: %s", place_of(first_of(errors)))
         with suppress(WebSocketDisconnect, RuntimeError), anyio.move_on_after(1):
             await socket.close(farewell)
@@ -99,9 +99,10 @@ class Visits:
             await viewer.stage.is_set.wait()
             try:
                 answer = await self._obey(viewer, sent)
-            except Refusal as refusal:
-                parts = filled_in(viewer.stage.scene.match, refusal.reason)
-                answer = {"refusal": regions.of_refusal(parts)}
+            except StoreError:
+                raise  # The page sends it again.
+            except Exception as error:
+                answer = {"refusal": regions.of_refusal(error, viewer.stage.scene.match)}
             await _send(socket, json.dumps({"done": sent.id, **answer}))
 
     async def _obey(self, viewer: Viewer, sent: Sent) -> dict[str, str]:

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from adapters.web import saying
 from referee.format import snapshot
 from referee.ports.store import StoreError
 from tests.pages import PUZZLES, SIGNS, words
@@ -47,6 +48,15 @@ def test_a_move_that_cannot_be_stored_is_not_acknowledged(site, store, monkeypat
     assert not ann.answers
     caplog.clear()
     site.open(ann.link).say("5", "give Y for 5", name="12345678")
+
+
+def test_a_message_that_meets_a_fault_blocks_no_other(site, monkeypatch, caplog):
+    _, ann, *_ = site.match()
+    with monkeypatch.context() as patch:
+        patch.setattr(saying, "is_private", None)
+        assert "an error of my own" in ann.send("hello")["refusal"]
+    caplog.clear()
+    ann.say("again", "again")
 
 
 def test_a_move_from_a_phone_that_slept_through_a_prompt_is_not_taken_for_the_new_one(site):
