@@ -14,8 +14,8 @@ SIGN = "play mystery-sign --first ann --pack signs.csv --set rounds=3 --id m"
 
 
 class Referee:
-    def __init__(self, db, scratch=None):
-        self.db = db
+    def __init__(self, db, scratch=None, popen=subprocess.Popen):
+        self.db, self.popen = db, popen
         # A developer's own tokens, set or saved, must never send a test to a live service.
         ours = ("SLACK_", "TELEGRAM_", "DISCORD_", "REFEREE_")
         inherited = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
@@ -25,14 +25,9 @@ class Referee:
         self.env = inherited | {name: str(value) for name, value in own.items()}
 
     def run(self, command, script=b""):
-        done = subprocess.run(
-            [PROGRAM, *shlex.split(command)],
-            input=script.encode() if isinstance(script, str) else script,
-            capture_output=True,
-            cwd=SCENARIOS,
-            env=self.env,
-        )
-        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        with self._started(command) as process:
+            out, err = process.communicate(script.encode() if isinstance(script, str) else script)
+        done = subprocess.CompletedProcess(command, process.returncode, out.decode(), err.decode())
         assert "Traceback" not in done.stderr, done.stderr
         return done
 
@@ -52,17 +47,22 @@ class Referee:
     @contextmanager
     def live(self, command):
         """A process that is killed, with no chance to tidy up, when the block ends."""
-        with subprocess.Popen(
-            [PROGRAM, *shlex.split(command), "--json"],
+        with self._started(f"{command} --json", encoding="utf-8") as process:
+            yield Live(process)
+
+    @contextmanager
+    def _started(self, command, **options):
+        with self.popen(
+            [PROGRAM, *shlex.split(command)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            encoding="utf-8",
             cwd=SCENARIOS,
             env=self.env,
+            **options,
         ) as process:
             try:
-                yield Live(process)
+                yield process
             finally:
                 process.kill()
 

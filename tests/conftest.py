@@ -7,6 +7,7 @@ from hypothesis import settings
 from storage import open_store
 from tests.browsers import browser  # noqa: F401 (a fixture)
 from tests.command import Referee
+from tests.forking import popen  # noqa: F401 (a fixture)
 from tests.packages import (  # noqa: F401 (fixtures)
     example_game,
     example_package,
@@ -53,8 +54,8 @@ def store(tmp_path):
 
 
 @pytest.fixture
-def referee(tmp_path):
-    return Referee(tmp_path / "matches.db")
+def referee(tmp_path, popen):  # noqa: F811
+    return Referee(tmp_path / "matches.db", popen=popen)
 
 
 def pytest_sessionstart():

@@ -3,9 +3,16 @@
 import signal
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from tests.command import SCENARIOS, SIGN, Referee
+
+
+@pytest.fixture
+def referee(tmp_path):
+    """No forks: these processes share nothing, not even the order of a set."""
+    return Referee(tmp_path / "matches.db")
 
 
 def test_sigkill_loses_no_answered_move_and_no_time(referee):

@@ -34,7 +34,7 @@ class Server:
 @contextmanager
 def server(referee, env, until="is connected"):
     command, env = [PROGRAM, "serve"], referee.env | env
-    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
+    with referee.popen(command, env=env, stderr=subprocess.PIPE, text=True) as process:
         try:
             (running := Server(process)).until(until)
             yield running
@@ -51,8 +51,8 @@ def begin(room):
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])
-def test_a_standby_takes_over(postgres, tmp_path, fake, blow):
-    referee, room = Referee(postgres, tmp_path), Room(fake)
+def test_a_standby_takes_over(postgres, tmp_path, popen, fake, blow):
+    referee, room = Referee(postgres, tmp_path, popen), Room(fake)
     with server(referee, fake.env) as old, server(referee, fake.env, "standing by") as standby:
         begin(room)
         old.process.send_signal(blow)
@@ -66,9 +66,9 @@ def test_a_standby_takes_over(postgres, tmp_path, fake, blow):
     assert fake.transcript(room.address).count("Clue 1:") == 1
 
 
-def test_a_server_that_loses_its_connection_starts_again(postgres, tmp_path, fakes):
+def test_a_server_that_loses_its_connection_starts_again(postgres, tmp_path, popen, fakes):
     room = Room(fakes["telegram"])
-    with server(Referee(postgres, tmp_path), room.fake.env) as active:
+    with server(Referee(postgres, tmp_path, popen), room.fake.env) as active:
         begin(room)
         with psycopg.connect(postgres) as db:
             db.execute(
@@ -79,8 +79,8 @@ def test_a_server_that_loses_its_connection_starts_again(postgres, tmp_path, fak
         room.say(room.bob, "1", "Clue 1")
 
 
-def test_two_bots_share_a_database(postgres, tmp_path):
-    referee = Referee(postgres, tmp_path)
+def test_two_bots_share_a_database(postgres, tmp_path, popen):
+    referee = Referee(postgres, tmp_path, popen)
     with FakeTelegram() as one, FakeTelegram() as other:
         other.token = "999" + other.token
         with server(referee, one.env), server(referee, other.env):
@@ -128,11 +128,11 @@ def test_the_operator_looks_at_a_match_that_a_server_runs_and_reveals_it(referee
 
 
 def test_a_backup_of_a_running_match_goes_through_postgres_and_back(referee, postgres, tmp_path):
-    copy = Referee(tmp_path / "copy.db")
+    copy = Referee(tmp_path / "copy.db", popen=referee.popen)
     with referee.live(f"{SIGN} --clock virtual") as live:
         before = live.state("ann: 1\nbob: 2\n/wait 9")
         assert referee.run(f"backup {postgres}").returncode == 0
-    assert Referee(postgres, tmp_path).run(f"backup {copy.db}").returncode == 0
+    assert Referee(postgres, tmp_path, referee.popen).run(f"backup {copy.db}").returncode == 0
     assert copy.state("resume m") == before
     assert "already" in referee.refuses(f"backup {copy.db}")
     assert "hunter2" not in referee.run(f"resume m --db {postgres}").stderr

@@ -36,7 +36,7 @@ class Rehearsing(Server):
 def rehearsing(referee, fakes, *arguments):
     env = referee.env | {name: value for fake in fakes for name, value in fake.env.items()}
     command, pipe = [PROGRAM, "doctor", "--rehearse", *arguments], subprocess.PIPE
-    with subprocess.Popen(command, env=env, stdout=pipe, stderr=pipe, text=True) as process:
+    with referee.popen(command, env=env, stdout=pipe, stderr=pipe, text=True) as process:
         try:
             yield Rehearsing(process)
         finally:

@@ -37,7 +37,7 @@ def fake(request, fakes):
 def serving(referee, *fakes, program=(PROGRAM,)):
     env = referee.env | {key: value for fake in fakes for key, value in fake.env.items()}
     command = [*program, "serve"]
-    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
+    with referee.popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
         try:
             log = []
             while sum("is connected" in line for line in log) < len(fakes):
@@ -238,7 +238,7 @@ def test_from_the_console_to_chat_to_another_server_and_back(referee, fakes, tmp
     exported = referee.run("export m --handover").stdout
     assert "handed over" in referee.refuses("resume m")
 
-    other = Referee(tmp_path / "other.db")
+    other = Referee(tmp_path / "other.db", popen=referee.popen)
     with serving(other, slack):
         second.arrive(codes(other.run("import -", exported)))
         assert stored(other)[0].game.settings.guard == 3000

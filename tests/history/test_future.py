@@ -35,7 +35,7 @@ def today(referee, example_package):
 @pytest.fixture
 def later(referee, later_source, example_package):
     """The same database, under the altered code."""
-    later = Referee(referee.db)
+    later = Referee(referee.db, popen=referee.popen)
     later.env["PYTHONPATH"] = os.pathsep.join(map(str, (later_source, example_package)))
     return later
 

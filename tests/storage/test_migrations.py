@@ -82,8 +82,8 @@ def test_every_match_is_whole_and_has_its_result(old):
 
 
 @pytest.mark.parametrize("match_id", [key for key in EXPECTED if "goes_on" in EXPECTED[key]])
-def test_a_match_plays_on_as_it_would_have(old, match_id, tmp_path, example_package):
-    referee, goes_on = Referee(old, tmp_path), EXPECTED[match_id]["goes_on"]
+def test_a_match_plays_on_as_it_would_have(old, match_id, tmp_path, example_package, popen):
+    referee, goes_on = Referee(old, tmp_path, popen), EXPECTED[match_id]["goes_on"]
     referee.env["PYTHONPATH"] = str(example_package)
     printed = referee.records(f"resume {match_id}", goes_on["script"] + "host: !reveal\n")
     assert [line for line in printed if line["type"] == "state"] == goes_on["states"]
