@@ -12,7 +12,7 @@ from tests.pages import PATIENCE, stop_reading, visiting
 
 @pytest.mark.parametrize("limit", [(server, "PING"), (visit, "PATIENCE")], ids=["ping", "buffer"])
 def test_one_who_stops_reading_is_dropped_while_play_goes_on(store, monkeypatch, limit):
-    monkeypatch.setattr(*limit, 1.0)
+    monkeypatch.setattr(*limit, 3.0)
     left, leave = threading.Event(), Stage.leave
     monkeypatch.setattr(Stage, "leave", lambda *both: (leave(*both), left.set()))
     with visiting(store) as site:

@@ -1,7 +1,7 @@
 """Two matches that differ only in their secrets send the same bytes to whoever may not know them.
 
-Frames are cut wherever a page happens to be, so each move waits until every page has caught up.
-Then every version of every region, every line and every picture that a page was sent is compared.
+A page may skip a state that passes quickly, so the clock is virtual and each step waits for every
+page. Every version of every region, every line and every picture that a page was sent is compared.
 """
 
 import json
@@ -9,7 +9,8 @@ import re
 
 import pytest
 
-from tests.pages import PUZZLES, SIGNS, puzzles
+from referee.ports.scheduler import VirtualClock
+from tests.pages import PUZZLES, SIGNS, puzzles, visiting
 
 OTHER_SIGNS = b"""x,y,formula,rule,hint 1,hint 2,min,max,examples
 12,34,X*Y+1,one more than the product,it ends one past,look at the last digit,,,1 2; 10 3
@@ -19,7 +20,6 @@ VARYING = {
     r"\b[0-9a-f]{64}\b|(?<=data-press=.)\w+": "HASH",
     r"http://127[^#]*#\w+": "LINK",
     r"<svg.*?</svg>": "THE LINK'S CODE",
-    r"(?<=data-ends=.)\d+|\d+ min( \d+ s)?|[\d.]+ s\b|\d+:\d\d": "TIME",
 }
 
 
@@ -31,7 +31,7 @@ def sent_to(page):
         for name, markup in frame.get("regions", {}).items():
             regions.setdefault(name, []).append(str(markup))
     plain = {name: [*dict.fromkeys(map(_plain, all_))] for name, all_ in regions.items()}
-    return plain, [*map(_plain, lines)], page.pictures
+    return plain, sorted(map(_plain, lines)), page.pictures  # Two chats are posted to at once.
 
 
 def _plain(markup):
@@ -46,7 +46,11 @@ def play(site, game, settings, pack, script):
     for page in pages.values():
         page.sees("against Bob").pictures = {}
     for step, (who, text, then) in enumerate([("host", "!start", "Fingerprint"), *script]):
-        pages[who].say(text, then)
+        if who == "clock":
+            site.call(site.runner.clock.advance, text)
+            host.sees(then)
+        else:
+            pages[who].say(text, then)
         site.call(site.runner.settle)
         host.say(f"step {step}.")
         for page in pages.values():
@@ -68,10 +72,10 @@ CASES = {
     ),
     # Ann alone is told what Bob's A + B comes to, and she keeps another note.
     "biggest-brain": (
-        "wait_time=0",
+        "wait_time=2",
         [
-            (pack, [("host", "!status", "Only you"), ("bob", "1 = A+B", "match"),
-                    ("ann", f"B = {note}", "")])
+            (pack, [("host", "!status", "Only you"), ("bob", "1 = A+B", "tries"),
+                    ("clock", 2000, "does not match"), ("ann", f"B = {note}", "")])
             for pack, note in ((PUZZLES, 1), (OTHER_PUZZLES, 2))
         ],
         {"host", "ann"},
@@ -89,9 +93,10 @@ CASES = {
 
 
 @pytest.mark.parametrize("game", CASES)
-def test_only_those_who_may_know_a_secret_are_sent_anything_that_depends_on_it(site, game):
+def test_only_those_who_may_know_a_secret_are_sent_anything_that_depends_on_it(store, game):
     settings, pair, may_know = CASES[game]
-    one, other = (play(site, game, settings, *each) for each in pair)
+    with visiting(store, VirtualClock()) as site:
+        one, other = (play(site, game, settings, *each) for each in pair)
     for who in one:
         if who in may_know:
             assert one[who] != other[who], who
