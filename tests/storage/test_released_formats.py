@@ -9,8 +9,10 @@ from attrs import evolve
 from referee.format import snapshot
 from referee.ports.store import Account
 from storage import open_store
+from tests.pages import visiting
 
 FIRST = Path(__file__).parents[1] / "data/format-1"
+SECOND = FIRST.with_name("format-2")
 SERIES, PRACTICE, UNSENT = "4mjbn6wj", "h4jq9bsb", "r763hqph"
 MATCHES = (SERIES, PRACTICE, UNSENT, "brain", "finished")
 
@@ -52,3 +54,19 @@ def test_a_hosts_pack_is_kept(referee):
     shutil.copy(FIRST / "matches.db", referee.db)
     with open_store(str(referee.db)) as store:
         assert b"X+Y" in store.packs.load(Account("slack", "host"), "final").data
+
+
+@pytest.mark.parametrize("game", ["mystery-sign", "black-and-white"])
+def test_a_snapshot_of_format_2_replays(game):
+    stored = snapshot.parse((SECOND / f"{game}.json").read_bytes())
+    match = snapshot.check(stored)
+    assert evolve(snapshot.replay(stored), posted=match.posted) == match
+    assert (match.names, match.finished) == (("Ann", "Bob"), game == "black-and-white")
+
+
+def test_the_links_of_format_2_lead_to_their_pages(tmp_path):
+    with open_store(shutil.copy(SECOND / "matches.db", tmp_path)) as store, visiting(store) as site:
+        season, sign, tiles = map(site.open, (SECOND / "keys.txt").read_text().split())
+        season.until(lambda: "Ann" in season["position"])
+        assert "Ann 5" in sign.sees("Clue 1: 5 $ 1 = 6").log
+        assert "Ann, in private 2" in tiles.reaches("finished").log
