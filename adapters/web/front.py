@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from cachetools import TTLCache
 
 from adapters.web.links import SEATS, is_organiser, new_room
-from adapters.web.platform import WebPlatform
+from adapters.web.platform import Upload, WebPlatform
 from adapters.web.saying import said_by
 from referee import games
 from referee.api.game import Illegal
@@ -127,7 +127,7 @@ class Front:
                 async for chunk in chunks:
                     if (size := size + await file.write(chunk)) > LARGEST:
                         raise Illegal(too_large(LARGEST))
-                self._platform.uploads[reference] = file
+                self._platform.uploads[reference] = upload = Upload(file)
                 sent = RemoteFile(
                     parsing.shown_name(name[-parsing.LONGEST_NAME :]), size, reference
                 )
@@ -135,8 +135,7 @@ class Front:
         finally:
             self._uploading.remove(host.account)
             self._platform.uploads.pop(reference, None)
-        latest = (await HostPacks.of(self._context, host.person)).packs[:1]
-        return next((pack.name for pack in latest if pack.size == size), "")
+        return upload.pack
 
     async def claim(self, typed: str, *, may_host: bool) -> Link:
         """The codes of one move lead to one room, whoever comes first."""

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import NoReturn, TypeVar
 
 import anyio
-from attrs import evolve
+from attrs import define, evolve
 
 from adapters.web import lines
 from adapters.web.lines import Line, Posted
@@ -39,6 +39,13 @@ REPEATS: Millis = 24 * 60 * 60 * SECOND
 """For so long, the core surely knows a message that it has had before."""
 
 
+@define
+class Upload:
+    file: anyio.AsyncFile[bytes]
+    pack: str = ""
+    """The name that it is kept under, once it is."""
+
+
 class WebPlatform(ChatPlatform):
     title = "the web"
     mixes_matches = False
@@ -48,7 +55,7 @@ class WebPlatform(ChatPlatform):
         self.name, self.store = name, store
         self.url = base if name == NAME else ""
         self.links = Links(self, base)
-        self.uploads: dict[str, anyio.AsyncFile[bytes]] = {}
+        self.uploads: dict[str, Upload] = {}
         self.on_lines: Callable[[str], None] = lambda chat: None
         self._runner: Runner | None = None
         self._listener: Listener | None = None
@@ -77,6 +84,10 @@ class WebPlatform(ChatPlatform):
 
     def lets_host(self, person: Person) -> bool:
         return is_organiser(person.account)
+
+    def kept_as_pack(self, file: RemoteFile, name: str) -> None:
+        if upload := self.uploads.get(file.reference):
+            upload.pack = name
 
     def public(self, address: str) -> PublicChannel:
         return _Room(self, address)
@@ -128,8 +139,8 @@ class WebPlatform(ChatPlatform):
     async def _stream(self, file: RemoteFile) -> AsyncGenerator[bytes, None]:
         if not (upload := self.uploads.get(file.reference)):
             raise Never("I can no longer read that file. Send it again.")
-        await upload.seek(0)
-        while chunk := await upload.read(2**20):
+        await upload.file.seek(0)
+        while chunk := await upload.file.read(2**20):
             yield chunk
 
     async def close(self) -> None:

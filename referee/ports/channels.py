@@ -376,6 +376,9 @@ class ChatPlatform(Platform):
         """The bot's own account, once it has connected."""
         return None
 
+    def kept_as_pack(self, file: RemoteFile, name: str) -> None:
+        """A file that was sent here has become its sender's pack of this name."""
+
     def lets_host(self, person: Person) -> bool | None:
         """None leaves it to the server's list of hosts."""
         return None

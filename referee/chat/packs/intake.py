@@ -63,6 +63,7 @@ async def _pack(context: Context, packs: HostPacks, file: RemoteFile, caption: s
     except RefereeError as error:
         return lines(voice.not_kept(file.name, str(error)), voice.unchanged(name) if old else ())
     await packs.keep(name, game, upload)
+    context.platform.kept_as_pack(file, name)
     kept = voice.kept(name, game, sorted(upload.pictures), again=bool(old))
     return lines(kept, _standing(name, game, found))
 

@@ -1,6 +1,10 @@
 """The front page: who may host, and what they can set up."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import pytest
+from PIL import Image
 
 from adapters.web import front, routes
 from adapters.web.address import Address, Options
@@ -101,6 +105,15 @@ def test_a_match_is_set_up_on_the_pack_that_was_sent_with_the_form(site, game, p
         assert "X+Y" in host["secrets"].replace(" ", "")
     else:
         ann.until(lambda: "Stand-in puzzle alfa" in ann["handouts"])
+
+
+def test_a_pack_whose_photos_are_converted_is_known_to_be_kept_each_time(site):
+    Image.new("RGB", (300, 200), "red").save(photo := BytesIO(), "WEBP")
+    with ZipFile(file := BytesIO(PUZZLES[1]), "a") as archive:
+        archive.writestr("A.webp", photo.getvalue())
+    host = site.room()
+    for _ in range(2):
+        assert site.upload(host, "brain.zip", file.getvalue()).json() == {"pack": "brain"}
 
 
 def test_a_mistake_in_the_form_or_the_pack_is_explained_and_the_room_is_kept(site):
