@@ -18,7 +18,7 @@ from tests.command import Referee
 from tests.pages import Visitor, stop_reading
 
 MOVES, GAP = 200, 0.3
-"""In each half. The gaps are random, so some moves come while the crowd is being served."""
+"""With the crowd, and as many without. The gaps are random, so some come while it is served."""
 IDLERS = 20
 SETTINGS = "rounds=12", "guard=0", "number_time=3600", "guess_time=3600", "early_end=no"
 

@@ -84,6 +84,10 @@ class SqlMatches(Matches):
         with self._database.transaction(Mode.READ) as db:
             return self._read(db, match_id, entries=1)
 
+    def entries(self, match_id: str, most: int, after: int) -> list[Entry]:
+        with self._database.transaction(Mode.READ) as db:
+            return _journal(db, match_id, most, after)
+
     def picture(self, digest: str) -> bytes:
         with self._database.transaction(Mode.READ) as db:
             return self._sound(digest, pictures.one(db, digest))
@@ -115,11 +119,7 @@ class SqlMatches(Matches):
                 "`referee list` shows the matches there."
             )
         *summary, version, crc, state, reading, since, now, wall = row
-        journal = db.execute(
-            """SELECT number, at, wall, event, hash, behaviour, kept FROM journal
-               WHERE match = ? ORDER BY number DESC LIMIT ?""",
-            (match_id, entries),
-        ).fetchall()
+        journal = _journal(db, match_id, entries)
         if not journal or wall is None or crc != crc32(str(state).encode()):
             raise self._database.damaged()
         query = "SELECT digest, crc, body FROM setups WHERE match = ? ORDER BY 1"
@@ -135,7 +135,7 @@ class SqlMatches(Matches):
             clock=Stopwatch(reading, since).read(now),
             last_seen=wall,
             setups={digest: body for digest, _, body in setups},
-            journal=[Entry(*entry) for entry in reversed(journal)],
+            journal=journal,
             outbox=dict(outbox.fetchall()),
         )
 
@@ -318,3 +318,9 @@ def _remove(db: Connection, ids: Sequence[str]) -> None:
     for table in TABLES:
         db.executemany(f"DELETE FROM {table} WHERE match = ?", keys)
     db.executemany("DELETE FROM matches WHERE id = ?", keys)
+
+
+def _journal(db: Connection, match_id: str, most: int, after: int = 0) -> list[Entry]:
+    query = """SELECT number, at, wall, event, hash, behaviour, kept FROM journal
+               WHERE match = ? AND number > ? ORDER BY number DESC LIMIT ?"""
+    return [Entry(*row) for row in db.execute(query, (match_id, after, most))][::-1]

@@ -7,7 +7,6 @@ from itertools import accumulate
 from attrs import field, frozen
 
 from referee.api.posts import Millis, Person
-from referee.format.journal import Entry
 from referee.ports.channels import Attachment
 from storage.database import Connection, Database, Mode
 
@@ -116,13 +115,6 @@ class SqlWeb:
                 "SELECT name, data FROM web_files WHERE token = ?", (token,)
             ).fetchone()
         return Attachment(row[0], bytes(row[1])) if row else None
-
-    def entries(self, match_id: str, most: int, after: int) -> list[Entry]:
-        """The latest of a journal, oldest first."""
-        query = """SELECT number, at, wall, event, hash, behaviour, kept FROM journal
-                   WHERE match = ? AND number > ? ORDER BY number DESC LIMIT ?"""
-        with self._database.transaction(Mode.READ) as db:
-            return [Entry(*row) for row in db.execute(query, (match_id, after, most))][::-1]
 
     def address(self, platform: str) -> str | None:
         query = "SELECT address FROM web_addresses WHERE platform = ?"

@@ -92,7 +92,6 @@ class Page:
             else:
                 self.regions |= frame["regions"]
                 self.lines += frame["lines"]
-                self.now, self.held = frame["now"], frame["held"]
         return result
 
     def sees(self, text, times=1):
@@ -192,11 +191,11 @@ class Visitor(ExitStack):
 
 
 @asynccontextmanager
-async def open_site(store, clock=None, others=(), **settings):
+async def open_site(store, clock=None, **settings):
     with closing(
         Site(store.web, Options.read(Address(settings.get("on", LOOPBACK), 0), settings))
     ) as site:
-        platforms = [*others, site.platform]
+        platforms = [site.platform]
         async with (
             serving(
                 store, clock or RealClock(), platforms, linger=0, gallery=site.platform
@@ -207,11 +206,11 @@ async def open_site(store, clock=None, others=(), **settings):
 
 
 @contextmanager
-def visiting(store, clock=None, others=(), **settings):
+def visiting(store, clock=None, **settings):
     """A server in a thread of this process, with a `Visitor` who also has its parts."""
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(open_site(store, clock, others, **settings)) as (
+        portal.wrap_async_context_manager(open_site(store, clock, **settings)) as (
             site,
             station,
         ),

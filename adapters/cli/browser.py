@@ -73,10 +73,10 @@ async def _serve(store: SqlStore, start: Opened | Match, name: str, args: Namesp
 async def _bring(station: Station, links: Links, start: Opened | Match) -> Match:
     """Open it in a room, or move it to one. One that has been here before gets its old links."""
     runner, name = station.runner, station.platform.name
-    if isinstance(start, Match) and start.venue.platform == name and await links.of():
+    had = {link.kind: link for link in await links.of()}
+    if isinstance(start, Match) and start.venue.platform == name and had:
         return station.context.match_in(start.venue.room) or start
     match = judge.blank(start) if isinstance(start, Opened) else await runner.load(start.id)
-    had = {link.kind: link for link in await links.of()}
     room = next((link.room for link in had.values()), new_room())
     names = {Kind.HOST: match.host.name, Kind.WATCH: ""} | dict(
         zip(SEATS, match.names, strict=True)

@@ -107,7 +107,7 @@ class _Chat(Channel):
             return await self._bot.send_message(
                 self._chat, text, entities=entities, link_preview_options=_NO_PREVIEW, **options
             )
-        file = last.attachment or Attachment(f"picture{last.image_suffix}", last.image)
+        file = last.attachment or Attachment.picture(last.image)
         options |= {"caption": text, "caption_entities": entities, "filename": file.name}
         photo = partial(self._bot.send_photo, self._chat, file.data, **options)
         document = partial(self._bot.send_document, self._chat, file.data, **options)

@@ -61,8 +61,7 @@ class Files:
         return file
 
     async def _draw(self, match: Match, source: str) -> Attachment:
-        data = await self._runner.draw(match, source)
-        return Attachment("picture.png" if data.startswith(b"\x89PNG") else "picture.jpg", data)
+        return Attachment.picture(await self._runner.draw(match, source))
 
     async def _write(self, match: Match, kind: str) -> Attachment | None:
         runner = self._runner

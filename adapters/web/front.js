@@ -5,7 +5,7 @@ const claim = document.getElementById("claim");
 const fields = setup.elements;
 
 // Returns nothing if it is refused, and shows why in `alert`.
-export async function post(path, body, alert, key = "", headers = {}) {
+async function post(path, body, alert, key = "", headers = {}) {
   alert.replaceChildren();
   try {
     const response = await fetch(path, {

@@ -24,6 +24,7 @@ HEADERS = {
 }
 NEARBY = ["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1", "fc00::/7"]
 """A peer there may be a proxy, so it is believed when it says whom it speaks for."""
+_NEARBY = [*map(ip_network, NEARBY)]
 MOST_EACH = 200
 """Connections from one address that is not nearby."""
 OTHER_ORIGIN = "That came from another site. Behind a proxy, set REFEREE_WEB_URL."
@@ -39,7 +40,8 @@ def visitor(client: tuple[str, int] | None) -> str:
 
 def is_nearby(client: tuple[str, int] | None) -> bool:
     with suppress(ValueError):
-        return any(ip_address(client[0] if client else "") in ip_network(n) for n in NEARBY)
+        address = ip_address(client[0] if client else "")
+        return any(address in network for network in _NEARBY)
     return False
 
 

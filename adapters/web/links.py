@@ -95,7 +95,7 @@ def handed_out_by(holder: Link, links: list[Link], match: Match | None) -> list[
     is_neutral = match.side_of(holder.person) is None
     unused = [link for link in links if link.kind in SEATS and link.person not in match.people]
     open_seats = sum(not vacancy.by_code for vacancy in match.vacancies.values())
-    spare = unused[len(unused) - open_seats :] if open_seats <= len(unused) else unused
+    spare = unused[max(0, len(unused) - open_seats) :]
     return [
         link
         for link in links

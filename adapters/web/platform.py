@@ -11,7 +11,8 @@ from attrs import define, evolve
 from adapters.web import lines
 from adapters.web.lines import Line, Posted
 from adapters.web.links import Links, is_organiser, room_of
-from referee.api.posts import SECOND, Millis, Person
+from referee.api.posts import Millis, Person
+from referee.api.settings import DAY
 from referee.match.model import Match
 from referee.ports.channels import (
     Attachment,
@@ -35,7 +36,7 @@ from storage.web import MOST_LINES, SqlWeb
 T = TypeVar("T")
 
 NAME = "web"
-REPEATS: Millis = 24 * 60 * 60 * SECOND
+REPEATS: Millis = DAY
 """For so long, the core surely knows a message that it has had before."""
 
 
@@ -175,11 +176,8 @@ class _Chat(Channel):
             return token
 
         def posted(letter: Letter) -> Posted:
-            image, file = (
-                Attachment(f"picture{letter.image_suffix}", letter.image),
-                letter.attachment,
-            )
-            picture = kept(image) if letter.image else ""
+            file = letter.attachment
+            picture = kept(Attachment.picture(letter.image)) if letter.image else ""
             attached = (kept(file), file.name) if file else None
             return Posted(letter.kind, letter.parts, letter.prompts, picture, attached)
 

@@ -124,7 +124,7 @@ def of_match(
         "headline": _html("headline", written(match, game.headline(state))),
         "timers": _html("timers", card.deadlines(match, match.clock), match, match.seat_of(person)),
         "position": _html("open_seat", is_nameless, hosts)
-        if any(not seat.by_code for seat in match.vacancies.values()) and not match.finished
+        if match.has_open_seat
         else _html("post", card.body(match, match.clock), draw, spots),
         "own": _html("own", own if plays else (), draw),
         "secrets": _html("secrets", () if is_sealed or plays else own, draw, is_sealed),
@@ -183,7 +183,8 @@ def of_season(season: Season) -> Regions:
     for box in views.whole_bracket(season) if season.is_knockout and season.rounds else ():
         rounds.setdefault(box.depth, []).append(box)
     table = views.whole_table(season) if season.rounds and not season.is_knockout else None
-    fixtures = [filled_in(None, flatten(voice.versus(season, f))) for f in season.open_fixtures()]
+    to_play = season.open_fixtures() if table else ()
+    fixtures = [filled_in(None, flatten(voice.versus(season, f))) for f in to_play]
     entrants = [] if season.rounds else [entrant.person.name for entrant in season.entrants]
     state = "finished" if season.is_over else "running" if season.rounds else "ready"
     return {

@@ -7,7 +7,7 @@ from typing import Any
 from referee.api.game import Refusal
 from referee.api.posts import Person, Seat
 from referee.chat import parsing
-from referee.match import commands, forgiving
+from referee.match import buttons, commands, forgiving
 from referee.match.command import Command, Trait, Where, Who
 from referee.match.model import Match
 from referee.match.readings import Move
@@ -35,11 +35,12 @@ def moves_in_secret(match: Match | None, person: Person) -> bool:
 
 def is_private(match: Match | None, person: Person, text: str, *, aloud: bool | None) -> bool:
     """`aloud` is None if their page offered no choice. It may be from before the match changed."""
-    call, unmarked = forgiving.call(text), forgiving.call(f"!{text}")
+    call = forgiving.call(text)
     table = commands.table(type(match.game)) if match else commands.COMMANDS
     if call and call.name in table:
         return _is_for_one(table[call.name])
-    if match and person in match.hosts and unmarked and unmarked.name == "fix":
+    unmarked = match and person in match.hosts and forgiving.call(f"!{text}")
+    if unmarked and unmarked.name == "fix":
         return True
     seat = match.seat_of(person) if match else None
     if (
@@ -60,15 +61,12 @@ def _is_for_one(command: Command) -> bool:
 
 def _is_a_secret_move(match: Match, seat: Seat, text: str) -> bool | None:
     """None if it is no move. One that cannot be read is secret wherever it might be."""
-    game = match.game
     if not forgiving.is_move(match, text):
         loose = forgiving.move(match, seat, text)
         if not (text := loose.text if isinstance(loose, Move) else loose.meant if loose else ""):
             return None
-    if match.computer or not game.secret_moves:
-        return False
     try:
-        return isinstance(game.read(match.state, text, match.names), game.secret_moves)
+        return buttons.is_secret(match, text)
     except Refusal:
         return True
 

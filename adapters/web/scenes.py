@@ -182,7 +182,7 @@ class _MatchInChat(Scene):
         if not (match := self._latest()):
             match = snapshot.load(await runner.on_disk(runner.store.matches.peek, self.room))
         if match is not before:
-            read = self._platform.store.entries, self.room, MOST_SHOWN, self._entries
+            read = runner.store.matches.entries, self.room, MOST_SHOWN, self._entries
             entries = await runner.on_disk(*read)
             with suppress(ValueError):  # It may have gone on meanwhile.
                 entries = entries[: [entry.hash for entry in entries].index(match.head) + 1]

@@ -127,8 +127,7 @@ class Stage:
 
     def clock(self) -> str:
         """JSON, less its braces."""
-        match, runner = self.scene.match, self._runner
-        now = runner.time(match.id) if match and match.id in runner else match.clock if match else 0
+        now = self._runner.time_of(self.scene.match) if self.scene.match else 0
         return f'"now": {now}, "held": {json.dumps(self._is_held)}'
 
     def enter(self, link: Link) -> Viewer:

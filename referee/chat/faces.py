@@ -55,8 +55,7 @@ async def of_match(runner: Runner, match_id: str) -> Face | None:
 
 
 def _parts_now(runner: Runner, match: Match, *, brief: bool) -> tuple[Shown, ...]:
-    now = runner.time(match.id) if match.id in runner else match.clock
-    return card.parts(match, now, runner.clock.wall(), brief=brief)
+    return card.parts(match, runner.time_of(match), runner.clock.wall(), brief=brief)
 
 
 def of_season(runner: Runner, season: Season) -> Face:

@@ -72,7 +72,7 @@ class Request:
         read = reader.read(match, evolve(self._said(), private=False))
         if not (read and isinstance(read.reading, Call)):
             return ()
-        now = runner.time(match.id) if match.running and match.id in runner else match.clock
+        now = runner.time_of(match) if match.running else match.clock
         outcome = judge.judge(match, read, now)
         if outcome.match.players != match.players:
             return self.tell()

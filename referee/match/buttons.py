@@ -48,7 +48,7 @@ def offers(match: Match) -> list[Offer]:
 
 def _by_status(match: Match) -> Iterator[Offer]:
     hosts = match.hosts
-    if not match.finished and any(not seat.by_code for seat in match.vacancies.values()):
+    if match.has_open_seat:
         yield Offer("Join", "!join", None, barred=match.players)
     match match.status:
         case Ready(warned, ready) if not match.vacancies:
@@ -86,13 +86,13 @@ def _of_game(match: Match) -> Iterator[Offer]:
     choices = game.choices(match.state) if isinstance(game, OffersChoices) else ()
     for choice in choices[:MOST_CHOICES]:
         offer = Offer(choice.label, choice.text, _seated(match, choice.seats), choice.occasion)
-        if _is_secret(match, choice.text):
+        if is_secret(match, choice.text):
             yield from (evolve(offer, people=_seated(match, [s]), to=s) for s in choice.seats)
         else:
             yield offer
 
 
-def _is_secret(match: Match, text: str) -> bool:
+def is_secret(match: Match, text: str) -> bool:
     game = match.game
     if match.computer or not game.secret_moves:
         return False

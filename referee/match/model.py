@@ -460,6 +460,11 @@ class Match:
         return {Seat(n): p for n, p in enumerate(self.players) if isinstance(p, Vacancy)}
 
     @property
+    def has_open_seat(self) -> bool:
+        """One that can be taken without a code."""
+        return not self.finished and any(not seat.by_code for seat in self.vacancies.values())
+
+    @property
     def people(self) -> set[Person]:
         return {*self.hosts, *(p for p in self.players if isinstance(p, Person))}
 

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from enum import StrEnum
-from typing import NoReturn, Protocol
+from typing import NoReturn, Protocol, Self
 
 from attrs import field, frozen
 
@@ -22,6 +22,14 @@ class Attachment:
 
     name: str
     data: bytes = field(repr=False)
+
+    @classmethod
+    def picture(cls, image: bytes) -> Self:
+        return cls(f"picture{_suffix(image)}", image)
+
+
+def _suffix(image: bytes) -> str:
+    return ".jpg" if image.startswith(b"\xff\xd8") else ".png"
 
 
 @frozen
@@ -134,7 +142,7 @@ class Letter:
 
     @property
     def image_suffix(self) -> str:
-        return ".jpg" if self.image.startswith(b"\xff\xd8") else ".png"
+        return _suffix(self.image)
 
 
 def units(text: str) -> int:

@@ -134,6 +134,10 @@ class Matches(ABC):
         """Without its pictures, and with only the last entry of its journal."""
 
     @abstractmethod
+    def entries(self, match_id: str, most: int, after: int) -> list[Entry]:
+        """The latest of its journal after that number, oldest first."""
+
+    @abstractmethod
     def picture(self, digest: str) -> bytes: ...
 
     @abstractmethod

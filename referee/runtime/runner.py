@@ -119,6 +119,10 @@ class Runner:
     def time(self, match_id: str) -> Millis:
         return self._live[match_id].watch.read(self._time.now())
 
+    def time_of(self, match: Match) -> Millis:
+        """For one that is not loaded, the time at which it was left."""
+        return self.time(match.id) if match.id in self else match.clock
+
     def is_held(self, match_id: str) -> bool:
         """It is running, but its clock is not."""
         live = self._live[match_id]

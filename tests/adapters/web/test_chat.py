@@ -46,6 +46,7 @@ def test_from_telegram_to_the_web_and_back_in_mid_round(referee, telegram):
 
         host.say("!watch new", "can watch")
         watch.farewell()
+        assert not re.search(CODE, "".join(watch.frames))
         watch = web.open(re.findall(r"http\S+", host.log)[-1])
 
         host.say("!move")
