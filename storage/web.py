@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from itertools import accumulate
 
-from attrs import field, frozen
+from attrs import astuple, field, frozen
 
 from referee.api.posts import Millis, Person
 from referee.ports.channels import Attachment
@@ -36,6 +36,8 @@ class Link:
     """Empty for spectators."""
     name: str
     made: Millis
+    permit: str = field(default="", repr=False)
+    """A hash of the setting that let its holder set matches up, if one did."""
 
     @property
     def person(self) -> Person:
@@ -68,8 +70,8 @@ class SqlWeb:
                 db.execute(
                     "DELETE FROM web_links WHERE platform = ? AND room = ? AND account = ?", theirs
                 )
-                row = link.key, *theirs[:2], link.kind.value, link.account, link.name, link.made
-                db.execute("INSERT INTO web_links VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                row = [value if isinstance(value, int) else str(value) for value in astuple(link)]
+                db.execute("INSERT INTO web_links VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def add(
         self,
@@ -126,11 +128,14 @@ class SqlWeb:
             db.execute("INSERT INTO web_addresses VALUES (?, ?)", (platform, address))
 
     def prune(self, before: Millis) -> None:
-        """Remove the links from before this Unix time that lead to no match, and all of theirs."""
+        """Remove the links that lead to no match, and all of theirs.
+
+        A room made since this Unix time is spared, as it may yet get one.
+        """
         with self._database.transaction() as db:
             db.execute(
-                """DELETE FROM web_links WHERE made < ? AND room NOT IN (
-                   SELECT room FROM matches UNION SELECT id FROM matches
+                """DELETE FROM web_links WHERE (made < ? OR kind IN ('match', 'season'))
+                   AND room NOT IN (SELECT room FROM matches UNION SELECT id FROM matches
                    UNION SELECT id FROM seasons)""",
                 (before,),
             )

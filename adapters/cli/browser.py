@@ -42,6 +42,11 @@ def run(store: SqlStore, start: Opened | Match, args: Namespace) -> Match:
         )
     if isinstance(start, Opened) and store.matches.among([start.id]):
         raise RefereeError(f"There is a match called {start.id} already. Choose another --id.")
+    if is_here and start.venue.platform == NAME:  # All its other rooms' clocks would run too.
+        raise RefereeError(
+            "That match is one of a server's. Start `referee serve` with REFEREE_WEB as before, "
+            "and it goes on at the same links."
+        )
     # A name of its own lets any number of these share a database, with each other and a server.
     name = start.venue.platform if is_here else f"{NAME}:{start.id}"
     try:

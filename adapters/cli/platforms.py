@@ -40,6 +40,10 @@ def web_options(settings: Settings) -> "Options | None":
         return None
     from adapters.web.address import Address, Options
 
+    if not re.search(r"(^|:)\d+/?$", settings[WEB].strip()):
+        raise RefereeError(
+            f"{WEB} needs a port, as in 8000 or 0.0.0.0:8000, so that links outlast a restart."
+        )
     return Options.read(Address.read(settings[WEB], WEB), settings)
 
 

@@ -15,7 +15,17 @@ from adapters.discord.access import NEEDED, OPTIONAL, Access
 from adapters.discord.api import Api
 from referee.api.posts import SECOND, Millis, Picture, duration
 from referee.ports import channels
-from referee.ports.channels import Channel, Gone, Incoming, Letter, Limits, Never, Readers, Rejected
+from referee.ports.channels import (
+    Attachment,
+    Channel,
+    Gone,
+    Incoming,
+    Letter,
+    Limits,
+    Never,
+    Readers,
+    Rejected,
+)
 
 PAGE = 100
 LOOK_BACK = 1000
@@ -232,6 +242,6 @@ def _files(letter: Letter) -> list[File]:
     if document := letter.attachment:
         return [File(BytesIO(document.data), document.name)]
     if letter.image:
-        name = f"picture{letter.image_suffix}"
+        name = Attachment.picture(letter.image).name
         return [File(BytesIO(letter.image), name, description=letter.alt_text or None)]
     return []

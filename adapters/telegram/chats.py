@@ -126,7 +126,7 @@ class _Chat(Channel):
         }
 
         async def upload(kind: type[InputMediaPhoto | InputMediaDocument]) -> None:
-            name = f"picture{last.image_suffix}"
+            name = Attachment.picture(last.image).name
             media = kind(last.image, caption=text, caption_entities=entities, filename=name)
             with unless_done():
                 await bot.edit_message_media(media, **options)

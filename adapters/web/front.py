@@ -12,9 +12,9 @@ import anyio
 from attrs import evolve, frozen
 from cachetools import TTLCache
 
-from adapters.web.links import SEATS, is_organiser, new_room
+from adapters.web.lines import Spoken
+from adapters.web.links import SEATS, new_room
 from adapters.web.platform import Upload, WebPlatform
-from adapters.web.saying import said_by
 from referee import games
 from referee.api.game import Illegal
 from referee.api.posts import Bold, Person, Role, Seat
@@ -76,7 +76,7 @@ class Front:
 
     async def set_up(self, host: Link, form: Form) -> None:
         context = self._context
-        if not is_organiser(host.account):
+        if not context.may_host(host.person):
             raise Illegal(CLOSED)
         if match := await finding.resident(context, host.room):
             raise Illegal("This page has its match already: ", match.game.title, ".")
@@ -164,6 +164,6 @@ class Front:
         return link
 
     async def _say(self, link: Link, text: str, **more: Any) -> None:
-        message = said_by(link, text, way=Way.SLASH, **more)
+        message = Spoken(link.person, text, way=Way.SLASH, **more)
         await self._platform.hear(message, new_id())
         await self._station.judged(message.chat)

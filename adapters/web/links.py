@@ -3,11 +3,13 @@
 import re
 import time
 from collections.abc import Callable
+from hashlib import pbkdf2_hmac
 from typing import TYPE_CHECKING
 
 import anyio
 from attrs import evolve
 
+from adapters.web.address import ANYONE
 from referee.match.model import Match, new_id
 from referee.season.model import Season
 from storage.web import Kind, Link
@@ -21,11 +23,6 @@ KEY = f"[a-z0-9]{{{KEY_LENGTH}}}"
 SEATS = Kind.FIRST, Kind.SECOND
 
 
-def is_organiser(account: str) -> bool:
-    """Whether it may set matches up and send packs."""
-    return "-host" in account
-
-
 def room_of(chat: str) -> str:
     """An account belongs to one room, and begins with its address."""
     return chat.partition("-")[0]
@@ -36,9 +33,17 @@ def new_room() -> str:
 
 
 class Links:
-    def __init__(self, platform: "WebPlatform", base: str) -> None:
+    def __init__(self, platform: "WebPlatform", base: str, hosts: str) -> None:
+        """`hosts` is the setting. A right to host lasts while the one that gave it is in force."""
         self._platform = platform
         self._base = base
+        self._permit = pbkdf2_hmac("sha256", ascii(hosts).encode(), b"permit", 20_000).hex()
+        self.organisers = {
+            link.account
+            for link in platform.store.links(platform.name)
+            if link.permit == self._permit or (link.permit and hosts == ANYONE)
+        }
+        """The accounts that may set matches up and send packs."""
         self._making = anyio.Lock()
         self.on_kept: Callable[[Link], None] = lambda link: None
 
@@ -47,12 +52,14 @@ class Links:
 
     def new(self, room: str, kind: Kind, name: str = "", *, organiser: bool = False) -> Link:
         is_a_person = kind in (Kind.HOST, *SEATS, Kind.GUEST)
-        account = f"{room}{'-host' * organiser}-{new_id(12)}" * is_a_person
-        made = time.time_ns() // 1_000_000
-        return Link(new_id(KEY_LENGTH), self._platform.name, room, kind, account, name, made)
+        account = f"{room}-{new_id(12)}" * is_a_person
+        key, made = new_id(KEY_LENGTH), time.time_ns() // 1_000_000
+        permit = self._permit if organiser else ""
+        return Link(key, self._platform.name, room, kind, account, name, made, permit)
 
     async def keep(self, *links: Link) -> None:
         await self._platform.on_disk(self._platform.store.keep, links)
+        self.organisers |= {link.account for link in links if link.permit == self._permit}
         for link in links:
             self.on_kept(link)
 

@@ -6,11 +6,11 @@ from hashlib import sha256
 from typing import NoReturn, TypeVar
 
 import anyio
-from attrs import define, evolve
+from attrs import define
 
 from adapters.web import lines
-from adapters.web.lines import Line, Posted
-from adapters.web.links import Links, is_organiser, room_of
+from adapters.web.lines import Line, Posted, Spoken
+from adapters.web.links import Links, room_of
 from referee.api.posts import Millis, Person
 from referee.api.settings import DAY
 from referee.match.model import Match
@@ -52,10 +52,10 @@ class WebPlatform(ChatPlatform):
     mixes_matches = False
     how_to_mention = "Nobody here is called @{}. To bring someone in, give them a link."
 
-    def __init__(self, store: SqlWeb, name: str, base: str) -> None:
+    def __init__(self, store: SqlWeb, name: str, base: str, hosts: str) -> None:
         self.name, self.store = name, store
         self.url = base if name == NAME else ""
-        self.links = Links(self, base)
+        self.links = Links(self, base, hosts)
         self.uploads: dict[str, Upload] = {}
         self.on_lines: Callable[[str], None] = lambda chat: None
         self._runner: Runner | None = None
@@ -84,7 +84,7 @@ class WebPlatform(ChatPlatform):
         return f"the front page is {self.url}"
 
     def lets_host(self, person: Person) -> bool:
-        return is_organiser(person.account)
+        return person.account in self.links.organisers
 
     def kept_as_pack(self, file: RemoteFile, name: str) -> None:
         if upload := self.uploads.get(file.reference):
@@ -110,12 +110,12 @@ class WebPlatform(ChatPlatform):
         while True:
             await anyio.sleep_forever()
 
-    async def hear(self, message: Incoming, name: str) -> None:
+    async def hear(self, message: Spoken, name: str) -> None:
         """It gets its order and its time here. A repeat stays in the chat that it first went to."""
         if not self._listener:
             await self._listening.wait()
         assert self._listener
-        account = message.sender.account if message.sender else ""
+        account = message.sender.account
         other = room_of(account) if message.private else account
         (line,) = await self.add(message.chat, {f"{account}:{name}": message}, beside=other)
         if _now() - line.order < REPEATS * 1000:
@@ -124,7 +124,7 @@ class WebPlatform(ChatPlatform):
     async def add(
         self,
         chat: str,
-        contents: Mapping[str, Posted | Incoming],
+        contents: Mapping[str, Posted | Spoken],
         files: Mapping[str, Attachment] = {},
         beside: str = "",
     ) -> list[Line]:
@@ -153,11 +153,7 @@ def _now() -> int:
 
 
 def _messages(found: Sequence[Line]) -> list[Incoming]:
-    return [
-        evolve(line.content, order=line.order, sent=line.order // 1000)
-        for line in found
-        if isinstance(line.content, Incoming)
-    ]
+    return [line.content.at(line.order) for line in found if isinstance(line.content, Spoken)]
 
 
 class _Chat(Channel):

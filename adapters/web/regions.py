@@ -14,8 +14,8 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from adapters.web import saying
-from adapters.web.lines import Line, Posted
-from adapters.web.links import handed_out_by, is_organiser
+from adapters.web.lines import Line, Posted, Spoken
+from adapters.web.links import handed_out_by
 from referee.api.game import Refusal
 from referee.api.keys import OffersKeys
 from referee.api.posts import Bold, Person, Picture, Role, Shown, Text, flatten
@@ -26,7 +26,7 @@ from referee.match import buttons, card, commands, privacy, seating
 from referee.match.command import Trait, Where, Who
 from referee.match.model import Match
 from referee.match.naming import filled_in, written
-from referee.ports.channels import Incoming, Way
+from referee.ports.channels import Way
 from referee.ports.store import StoreError
 from referee.record import markup
 from referee.season import views, voice
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 Regions: TypeAlias = dict[str, Any]
 """HTML by the id of its place in the page. `facts` is for the page's frame."""
 
-_OF_NO_USE = {"rooms", "puzzles", "submissions", "sub", "cohost", "join", "notes", "games", "watch"}
+_OF_NO_USE = {*saying.NEED_CHANNELS, "sub", "cohost", "join", "notes", "games", "watch"}
 """A link does their job here."""
 _ON_BUTTONS = {"start", "ready", "pause", "resume", "agree", "now", "rematch", "next", "reveal"}
 
@@ -75,10 +75,10 @@ class _Handout:
     takes_a_note: bool
 
 
-def of_room(me: Link) -> Regions:
+def of_room(me: Link, *, is_organiser: bool = False) -> Regions:
     """While it has no match."""
     facts = {"role": _role(None, me), "state": "empty", "title": "referee"}
-    return {"facts": facts | {"organiser": is_organiser(me.account)}, "head": _html("no_match")}
+    return {"facts": facts | {"organiser": is_organiser}, "head": _html("no_match")}
 
 
 def of_match(
@@ -201,25 +201,28 @@ def of_line(line: Line, match: Match | None, *, is_private: bool) -> str:
     if isinstance(content, Posted):
         tone = match and match.part(Presents).tones.get(content.kind)
         return _html("posted", content, tone.name.lower() if tone else "", is_private)
-    if content.way is not Way.TYPED or not content.sender:
+    if content.way is not Way.TYPED:
         return ""
     seat = match.seat_of(content.sender) if match else None
     side = "other" if seat is None else seat.name.lower()
     return _html("said", content, _as_typed(content), side, is_private)
 
 
-def _as_typed(message: Incoming) -> str:
+def _as_typed(message: Spoken) -> str:
     text = seating.CODE.sub("••••-••••-••••", message.text)
     for person in message.mentions:
         text = text.replace(f"<@{person.account}>", f"@{person.name}")
     return text
 
 
+def is_a_fault(error: Exception) -> bool:
+    """Ours, and not the visitor's."""
+    return isinstance(error, StoreError) or not isinstance(error, Refusal | RefereeError)
+
+
 def of_refusal(error: Exception, match: Match | None = None) -> str:
-    reason: Text = str(error)
-    if isinstance(error, Refusal):
-        reason = error.reason
-    elif isinstance(error, StoreError) or not isinstance(error, RefereeError):
+    reason: Text = error.reason if isinstance(error, Refusal) else str(error)
+    if is_a_fault(error):
         log.error("fault in answering a page: %s", place_of(first_of(error)))
         reason = "I hit an error of my own. Try again. The log says where."
     return _html("post", filled_in(match, flatten(reason)), None)

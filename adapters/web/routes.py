@@ -4,7 +4,7 @@ import json
 import mimetypes
 import re
 from collections.abc import Awaitable, Callable
-from functools import cache, partial
+from functools import partial
 from hashlib import sha256
 from secrets import compare_digest
 from typing import TypeVar
@@ -18,18 +18,15 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 
-from adapters.web import guard, regions
+from adapters.web import assets, guard, regions
 from adapters.web.address import ANYONE, NOBODY, Options, is_loopback
 from adapters.web.files import Files
 from adapters.web.front import CLOSED, Form, Front
 from adapters.web.platform import WebPlatform
 from adapters.web.visit import Visits
-from referee import games
-from referee.api.computer import Strength
 from referee.api.game import Illegal
 from referee.api.posts import Text
 from referee.ports.scheduler import RealClock
-from referee.record import markup
 from referee.runtime.delivery.pacing import Ration
 from storage.web import Link
 
@@ -55,31 +52,6 @@ class _Refused(Illegal):
         self.status = status
 
 
-@cache
-def _assets() -> dict[str, tuple[str, str]]:
-    own = partial(markup.read, package=__package__)
-    return {
-        "page.css": (markup.read("look.css") + own("page.css"), "text/css"),
-        "icon.svg": (own("icon.svg"), "image/svg+xml"),
-        **{name: (own(name), "text/javascript") for name in ("page.js", "socket.js", "front.js")},
-    }
-
-
-@cache
-def _page(door: str, takes_codes: bool) -> str:
-    """One page for all. What it shows depends on the key that its script finds."""
-    return (
-        regions.templates()
-        .get_template("site.html")
-        .render(
-            door=door,
-            takes_codes=takes_codes,
-            games=[game for game in games.catalogue() if not game.broken],
-            strengths=[*Strength],
-        )
-    )
-
-
 @frozen
 class Routes:
     options: Options
@@ -95,10 +67,10 @@ class Routes:
             "setup": self._set_up,
             "upload": self._upload,
         }
-        _page(NOBODY, bool(self.platform.url))  # Loading the games must not stall a match.
+        assets.page(NOBODY, bool(self.platform.url))  # Loading the games must not stall a match.
         routes = [
             Route("/", self._front_page),
-            *(Route(f"/{name}", partial(_asset, name)) for name in _assets()),
+            *(Route(f"/{name}", partial(_asset, name)) for name in assets.files()),
             Route("/files/{token}", partial(_answered, self._file)),
             *(Route(f"/{n}", partial(_answered, f), methods=["POST"]) for n, f in posts.items()),
             WebSocketRoute("/socket", visits.serve),
@@ -115,7 +87,7 @@ class Routes:
         return ANYONE if is_direct and all(map(is_loopback, hosts)) else NOBODY
 
     async def _front_page(self, request: Request) -> Response:
-        return HTMLResponse(_page(self._door(request), bool(self.platform.url)))
+        return HTMLResponse(assets.page(self._door(request), bool(self.platform.url)))
 
     async def _entry(self, request: Request) -> tuple[_Entry, bool]:
         """What a visitor with no link has sent, and whether they may host."""
@@ -169,7 +141,7 @@ class Routes:
 
 
 async def _asset(name: str, request: Request) -> Response:
-    text, kind = _assets()[name]
+    text, kind = assets.files()[name]
     return Response(text, media_type=kind)
 
 
@@ -190,4 +162,5 @@ async def _answered(work: Callable[[Request], Awaitable[Response]], request: Req
     except ClientDisconnect:
         return Response(status_code=400)
     except Exception as error:
-        return JSONResponse({"refusal": regions.of_refusal(error)}, getattr(error, "status", 400))
+        status = 500 if regions.is_a_fault(error) else getattr(error, "status", 400)
+        return JSONResponse({"refusal": regions.of_refusal(error)}, status)

@@ -2,28 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
-from referee.api.game import Refusal
-from referee.api.posts import Person, Seat
-from referee.chat import parsing
+from referee.api.game import Illegal, Refusal
+from referee.api.posts import Code, Person, Seat
+from referee.api.private import KeepsSecrets
 from referee.match import buttons, commands, forgiving
 from referee.match.command import Command, Trait, Where, Who
 from referee.match.model import Match
 from referee.match.readings import Move
-from referee.ports.channels import Incoming
 from referee.runtime import study
-from storage.web import Link
 
+NEED_CHANNELS = {"rooms", "puzzles", "submissions", "season"}
 _FOR_ONE = {Trait.QUESTION, Trait.GENERAL, Trait.CONFIDENTIAL}
-_LOOSE_NOTE = re.compile(
-    r"^(?:notes?:? )?([a-z])(?: ?[:=] ?| is | - | )(?=[-−]?[\d.,/ ]+\??$)", re.IGNORECASE
-)
-
-
-def said_by(link: Link, text: str, *, private: bool = False, **more: Any) -> Incoming:
-    chat = link.account if private else link.room
-    return parsing.cleaned(Incoming(chat, 0, 0, link.person, text, private=private, **more))
+_LIKE_A_NOTE = re.compile(r"(?:notes?:? )?([a-z])(?: ?[:=-] ?| is | )?[-−]?\d", re.IGNORECASE)
 
 
 def moves_in_secret(match: Match | None, person: Person) -> bool:
@@ -72,15 +63,23 @@ def _is_a_secret_move(match: Match, seat: Seat, text: str) -> bool | None:
 
 
 def notes_in(match: Match, person: Person, text: str) -> str:
-    """No chat sees a note. `C 658` is taken for one too, or it would tell the opponent."""
+    """No chat sees a note. `C 658` is refused, since as talk it would tell the opponent."""
     call = forgiving.call(text)
     if call and call.name == "notes":
         return call.argument
     if person not in match.players:
         return ""
-    if not forgiving.is_move(match, text):
-        text = _LOOSE_NOTE.sub(r"\1 = ", text)
-    return text if study.is_a_note(match, text) else ""
+    if study.is_a_note(match, text):
+        return text
+    letter = found[1].upper() if (found := _LIKE_A_NOTE.match(text)) else None
+    is_in_play = not (match.finished or forgiving.is_move(match, text))
+    if is_in_play and letter in [*match.part(KeepsSecrets).notes]:
+        raise Illegal(
+            "That may be an answer, so nobody has seen it. For a note, write it as in ",
+            Code(f"{letter} = 82"),
+            ". If it is talk, start it with another word.",
+        )
+    return ""
 
 
 def with_mentions(text: str, people: Sequence[Person]) -> tuple[str, tuple[Person, ...]]:

@@ -98,7 +98,7 @@ class Scene(ABC):
 
     def _render(self, link: Link) -> Regions:
         if not self.match:
-            return regions.of_room(link)
+            return regions.of_room(link, is_organiser=self._platform.lets_host(link.person))
         sources = regions.Sources(
             lambda match, source: self._hold(self._files.picture(match, source)),
             lambda match, kind: self._hold(self._files.record(match, kind)),

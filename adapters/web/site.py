@@ -29,7 +29,7 @@ class Site:
         self._listener = options.address.bind()
         self.address = evolve(options.address, port=self._listener.getsockname()[1])
         self.url = options.url or self.address.url()
-        self.platform = WebPlatform(store, name, self.url)
+        self.platform = WebPlatform(store, name, self.url, options.hosts)
         self._options = options
 
     def close(self) -> None:

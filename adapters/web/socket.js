@@ -61,6 +61,8 @@ export class Line {
       if (message) this.on.answer(message, data);
       return;
     }
+    // The referee has been upgraded, and this script may no longer suit it.
+    if (data.edition !== (this.edition ??= data.edition)) return location.reload();
     const isFirst = !this.isLive;
     this.isLive = true;
     if (isFirst) {

@@ -13,6 +13,7 @@ from typing import NoReturn
 import anyio
 from attrs import Factory, define, field
 
+from adapters.web import assets
 from adapters.web.regions import Regions
 from adapters.web.scenes import Lines, Scene
 from referee.runtime.runner import Runner
@@ -58,6 +59,7 @@ class View:
             frame = {
                 "regions": {k: html for k, html in changed.items() if html != had.get(k, "")},
                 "lines": [line for line in self.lines if line not in old],
+                "edition": assets.edition(),
             }
             self._frames[known] = json.dumps(frame)[:-1]
         return self._frames[known]

@@ -14,16 +14,17 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from adapters.web import regions, saying
 from adapters.web.front import Front, must_differ
 from adapters.web.hall import Hall
-from adapters.web.lines import Posted
-from adapters.web.links import KEY, handed_out_by, is_organiser
+from adapters.web.lines import Posted, Spoken
+from adapters.web.links import KEY, handed_out_by
 from adapters.web.scenes import BELONGINGS, Backstage
 from adapters.web.stage import Farewell, Viewer
 from referee.api.game import Illegal
-from referee.api.posts import Code
+from referee.api.posts import Code, Text
 from referee.chat import parsing, throttle, voice
 from referee.errors import first_of, place_of
-from referee.match import buttons, forgiving, seating
+from referee.match import buttons, commands, forgiving, seating
 from referee.match.events import LONGEST_MESSAGE
+from referee.match.model import Match
 from referee.match.voice import TOO_LONG
 from referee.ports.channels import Way
 from referee.ports.store import StoreError
@@ -114,12 +115,12 @@ class Visits:
             raise Illegal(TOO_LONG)
         self._hall.lull.end()
         call = forgiving.call(sent.text)
-        if call and call.name == "move" and not self._platform.url:
-            raise Illegal(ONE_ROOM)
+        if call and (reason := self._objection(call.name, match)):
+            raise Illegal(reason)
         if call and call.name in ("join", "claim") and seating.CODE.search(sent.text):
             # An account has one room, so the match is on another page.
-            claimed = await self._front.claim(sent.text, may_host=is_organiser(link.account))
-            return {"key": claimed.key}
+            may_host = self._platform.lets_host(link.person)
+            return {"key": (await self._front.claim(sent.text, may_host=may_host)).key}
         if sent.act is Act.REPLACE:
             await self._replace(viewer, sent)
         elif not link.name:
@@ -144,8 +145,15 @@ class Visits:
             )
         return {}
 
+    def _objection(self, command: str, match: Match | None) -> Text:
+        if match and command in commands.of_game(type(match.game)):
+            return ()
+        if command in saying.NEED_CHANNELS:
+            return Code(f"!{command}"), " needs the channels of Discord, Slack or Telegram."
+        return ONE_ROOM if command == "move" and not self._platform.url else ()
+
     async def _say(self, viewer: Viewer, name: str, text: str, **more: Any) -> None:
-        await self._platform.hear(saying.said_by(viewer.link, text, **more), name)
+        await self._platform.hear(Spoken(viewer.link.person, text, **more), name)
 
     async def _join(self, viewer: Viewer, sent: Sent) -> None:
         """The first thing that an open seat's page sends is a name."""
@@ -154,7 +162,7 @@ class Visits:
             raise Illegal("First type the name that you want to play under.")
         must_differ(name, *(link.name for link in scene.links))
         link, match = evolve(viewer.link, name=name), scene.match
-        await self._platform.hear(saying.said_by(link, "!join", way=Way.SLASH), sent.id)
+        await self._platform.hear(Spoken(link.person, "!join", way=Way.SLASH), sent.id)
         if match and sent.heir and any(host in match.players for host in match.hosts):
             link = evolve(link, key=sent.heir, kind=Kind.GUEST)  # Their opponent has the old one.
         await self._platform.links.keep(link)

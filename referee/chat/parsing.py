@@ -28,11 +28,15 @@ _SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], 
 _MENTION = re.compile(r"<@([^\s<>]+)>|(?<![\w@])@(\w+)")
 
 
-def cleaned(message: Incoming) -> Incoming:
+def clean(text: str) -> str:
     """Bounded in size, and free of the lone surrogates that cannot be written out."""
+    return clip(text).encode(errors="replace").decode().translate(_SPACES)
+
+
+def cleaned(message: Incoming) -> Incoming:
     return evolve(
         message,
-        text=clip(message.text).encode(errors="replace").decode().translate(_SPACES),
+        text=clean(message.text),
         sender=message.sender and _named(message.sender),
         mentions=tuple(map(_named, message.mentions[:MOST_MENTIONS])),
     )

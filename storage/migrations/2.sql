@@ -163,7 +163,8 @@ CREATE TABLE web_links (
     kind TEXT NOT NULL,
     account TEXT NOT NULL,
     name TEXT NOT NULL,
-    made BIGINT NOT NULL
+    made BIGINT NOT NULL,
+    permit TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE INDEX web_links_by_room ON web_links (room);

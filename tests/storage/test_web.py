@@ -42,6 +42,7 @@ def test_pruning_leaves_the_rooms_that_have_a_match_and_a_backup_has_those(conne
     store.matches.commit(BEAT, [change()])
     fresh = evolve(ANN, key="fresh", room="new", made=3000)
     store.web.keep([ANN, fresh, evolve(ANN, key="old", room="empty", account="")])
+    store.web.keep([evolve(fresh, key="watch", room="pruned", kind=Kind.MATCH, account="")])
     for chat in "room", "room-ann", "empty":
         store.web.add(chat, NOW, {"a": "1"}, {chat: file})
     store.web.prune(2000)

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from adapters.web import assets
 from adapters.web.stage import Farewell
 from referee.format import snapshot
 from tests.adapters.web.screens import DESKTOP, PHONE
@@ -111,6 +112,19 @@ def test_a_move_typed_offline_outlasts_a_reload_and_counts_once(site, show):
     screen.page.goto(ann.link)
     screen.sees("give Y for 5").page.reload()
     screen.say("done")
+    assert bob.sees("Ann done").log.count("Ann 5") == 1
+
+
+def test_a_page_that_was_open_through_an_upgrade_reloads_and_loses_no_move(site, show, monkeypatch):
+    host, ann, bob, _ = site.match(settings="first=1")
+    host.press("Start")
+    screen = show(ann.link, PHONE).sees("give X")
+    screen.page.context.set_offline(True)
+    screen.shows("Offline").say("5")
+    monkeypatch.setattr(assets, "edition", lambda: "next")
+    with screen.page.expect_event("load"):
+        screen.page.context.set_offline(False)
+    screen.sees("give Y for 5").say("done")
     assert bob.sees("Ann done").log.count("Ann 5") == 1
 
 

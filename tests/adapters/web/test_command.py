@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 
+from storage import open_store
 from tests.command import PROGRAM, SIGN, Referee
-from tests.pages import Visitor
+from tests.pages import Visitor, visiting
 
 
 @pytest.fixture
@@ -82,6 +83,19 @@ def test_against_the_computer_it_prints_a_code_and_opens_the_browser(referee, tm
             printed = process.stdout.read()
     assert re.search(rf"ann: {link}\n[█▀▄ \n]{{500}}", printed)
     assert "Spectators: http" in printed
+
+
+def test_one_of_a_servers_matches_is_not_resumed_without_the_others(referee):
+    with open_store(referee.db) as store, visiting(store) as site:
+        site.match()
+        match_id = site.stored().summary.id
+    assert "Start `referee serve`" in referee.refuses(f"resume {match_id} --web")
+
+
+@pytest.mark.parametrize("setting", ["true", "127.0.0.1"])
+def test_a_server_needs_a_port(referee, setting):
+    referee.env["REFEREE_WEB"] = setting
+    assert "REFEREE_WEB needs a port" in referee.refuses("serve")
 
 
 def test_a_port_that_is_taken_is_named_and_leaves_no_match(referee):

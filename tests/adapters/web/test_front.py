@@ -9,6 +9,7 @@ from PIL import Image
 from adapters.web import front, routes
 from adapters.web.address import Address, Options
 from referee.errors import RefereeError
+from storage import open_store
 from tests.pages import PUZZLES, SIGNS, visiting, words
 
 PASSWORD = "correct horse battery"
@@ -73,6 +74,23 @@ def test_a_password_opens_the_door_and_cannot_be_guessed_at_speed(store):
     assert refusal(tries[-1]) == (429, "That is too many tries. Wait half a minute.")
 
 
+@pytest.mark.parametrize(
+    ("hosts", "stays"),
+    [(PASSWORD, True), ("anyone", True), ("nobody", False), ("another long password", False)],
+)
+def test_the_right_to_host_goes_with_the_setting_that_gave_it(tmp_path, hosts, stays):
+    with (
+        open_store(tmp_path / "m.db") as store,
+        visiting(store, REFEREE_WEB_HOSTS=PASSWORD) as site,
+    ):
+        key = site.room(password=PASSWORD).key
+    with open_store(tmp_path / "m.db") as store, visiting(store, REFEREE_WEB_HOSTS=hosts) as site:
+        host = site.open(key).reaches("empty")
+        assert host.facts["organiser"] is stays
+        assert bool(site.upload(host, *SIGNS).json()["pack"]) is stays
+        assert site.post("setup", {"game": "gyul-hap"}, key).is_success is stays
+
+
 def test_a_practice_waits_for_its_player_and_the_computer_then_plays(site):
     me = site.room()
     form = {"game": "twelve-janggi", "against": "easy", "name": "Ann", "settings": "first=2"}
@@ -132,6 +150,14 @@ def test_a_mistake_in_the_form_or_the_pack_is_explained_and_the_room_is_kept(sit
     host.reaches("ready")
     again = site.post("setup", {"game": "mystery-sign"}, host.key)
     assert refusal(again) == (400, "This page has its match already: Gyul! Hap!.")
+
+
+def test_a_fault_of_the_servers_is_not_blamed_on_the_form(site, monkeypatch, caplog):
+    monkeypatch.setattr(front, "new_room", None)
+    status, reason = refusal(site.post("rooms", {}))
+    assert (status, reason) == (500, "I hit an error of my own. Try again. The log says where.")
+    assert "front.py" in caplog.text
+    caplog.clear()
 
 
 def test_only_a_host_sets_up_or_sends_a_file(site):

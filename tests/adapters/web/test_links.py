@@ -2,14 +2,17 @@
 
 import logging
 import re
+import socket
+from contextlib import suppress
 
 import pytest
+from attrs import astuple
 from websockets.exceptions import InvalidStatus
 
-from adapters.web import guard, hall
+from adapters.web import guard, hall, server
 from adapters.web.stage import Farewell
 from referee.chat import throttle
-from tests.pages import CODE
+from tests.pages import CODE, PATIENCE
 
 
 def test_each_page_shows_only_the_links_that_are_its_to_hand_out(site):
@@ -69,8 +72,8 @@ def test_another_origin_can_neither_post_nor_open_a_socket(site):
 
 
 def test_every_answer_has_the_policy_and_no_key_is_logged(site, caplog):
-    caplog.set_level(logging.DEBUG, "adapters")
-    caplog.set_level(logging.DEBUG, "referee")
+    caplog.set_level(logging.ERROR, "websockets.client")  # It is the test's own.
+    caplog.set_level(logging.DEBUG)
     pages = site.match()
     for path in "", "page.js", "nothing", f"files/{'0' * 64}", "rooms":
         assert (
@@ -113,3 +116,31 @@ def test_one_address_has_only_so_many_connections(site, monkeypatch):
     site.open(site.room().link, additional_headers=one).reaches("empty")
     assert site.get(**{"X-Forwarded-For": "2001:db8:1::2"}).status_code == 429
     assert site.get(**other).status_code == 200
+
+
+def test_a_connection_that_asks_nothing_is_closed_in_time_and_a_page_is_not(site, monkeypatch):
+    key = site.room().key
+    monkeypatch.setattr(server, "LONGEST_REQUEST", 2)
+    host = site.open(key).reaches("empty")
+    assert is_closed(connection(site))
+    host.say("!games", "Mystery Sign")
+
+
+@pytest.mark.parametrize("limit", [(server._Http, "most"), (guard, "MOST_EACH")])
+def test_connections_count_before_they_ask_anything(site, monkeypatch, limit):
+    monkeypatch.setattr(guard, "is_nearby", lambda client: False)
+    monkeypatch.setattr(*limit, 1)
+    with connection(site) as first:
+        assert is_closed(connection(site))
+        first.sendall(b"GET /icon.svg HTTP/1.0\r\n\r\n")
+        assert first.recv(12) == b"HTTP/1.1 200"
+
+
+def connection(site):
+    return socket.create_connection(astuple(site.site.address), PATIENCE)
+
+
+def is_closed(line):
+    with line, suppress(ConnectionResetError):
+        return line.recv(1) == b""
+    return True

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from adapters.web import saying
-from referee.format import snapshot
 from referee.ports.store import StoreError
 from tests.pages import PUZZLES, SIGNS, words
 
@@ -31,7 +30,7 @@ def test_a_button_that_two_tabs_press_counts_once(site):
     for page in ann, site.open(ann.link):
         page.say(data, act="press")
     host.say("!pause").reaches("paused")
-    assert snapshot.load(site.stored()).view(0)["moves"] == 1
+    assert sum('"type":"Move"' in entry.event for entry in site.stored().journal) == 1
 
 
 def test_a_move_that_cannot_be_stored_is_not_acknowledged(site, store, monkeypatch, caplog):
@@ -95,10 +94,23 @@ def test_a_secret_move_stays_secret_when_it_comes_again_or_late(site):
 def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
     host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
     host.press("Start").say("fix B answer 7705")
-    for text in "A 7701", "b is 7702", "C: 7703?", "note D = -7704", "I 100% agree":
-        ann.reaches("running").say(text)
-    ann.until(lambda: "A 7701 B 7702 C 7703? D -7704" in ann["tabs"])
-    assert not re.search(r"\b770\d\b", bob.sees("I 100% agree").log)
+    for text in (
+        "A 7701, B 7702",
+        "b is 7702",
+        "C: 7703?",
+        "note D = -7704",
+        "A7705",
+        "a 7706 maybe",
+    ):
+        assert "For a note, write it as in" in ann.reaches("running").send(text)["refusal"]
+    ann.say("A good puzzle")
+    assert not re.search(r"\b770\d\b", bob.sees("A good puzzle").log)
+
+
+@pytest.mark.parametrize("text", ["!season knockout gyul-hap", "!puzzles", "!rooms"])
+def test_a_command_that_needs_channels_says_so(site, text):
+    host, *_ = site.match("biggest-brain", pack=PUZZLES)
+    assert "needs the channels of" in host.send(text)["refusal"]
 
 
 def test_a_note_is_shown_to_its_owner_on_every_page_and_is_in_no_chat(site):

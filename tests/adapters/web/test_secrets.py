@@ -26,7 +26,7 @@ VARYING = {
 def sent_to(page):
     regions, lines = {}, []
     for frame in map(json.loads, page.frames):
-        assert frame.keys() in ({"done"}, {"regions", "lines", "now", "held"})
+        assert frame.keys() in ({"done"}, {"regions", "lines", "edition", "now", "held"})
         lines += [line for _, line in frame.get("lines", ())]
         for name, markup in frame.get("regions", {}).items():
             regions.setdefault(name, []).append(str(markup))
