@@ -95,18 +95,21 @@ class Links:
 def handed_out_by(holder: Link, links: list[Link], match: Match | None) -> list[Link]:
     """The links that someone may see. A host may replace these too.
 
-    A host with a side is never shown a guest's link.
+    A host with a side is never shown a guest's link, and a co-host with one is shown no player's.
     """
     if not (match and holder.person in match.hosts):
         return [link for link in links if link.kind is Kind.WATCH]
-    is_neutral = match.side_of(holder.person) is None
-    unused = [link for link in links if link.kind in SEATS and link.person not in match.people]
+    is_neutral, is_chief = match.side_of(holder.person) is None, holder.person == match.host
     open_seats = sum(not vacancy.by_code for vacancy in match.vacancies.values())
+    seats = [link for link in links if link.kind in SEATS and (is_neutral or is_chief)]
+    unused = [link for link in seats if link.person not in match.people]
     spare = unused[max(0, len(unused) - open_seats) :]
     return [
         link
         for link in links
         if link in (holder, *spare)
         or link.kind is Kind.WATCH
-        or (link.person in match.players and (is_neutral or link.kind in SEATS))
+        or (link in seats and link.person in match.players)
+        or (is_neutral and match.side_of(link.person) is not None)
+        or (is_neutral and is_chief and link.person in match.cohosts)
     ]

@@ -199,9 +199,7 @@ const taps = {
     $("sheets").scrollTop = 0;
     document.querySelector(".handout.shown")?.scrollIntoView({ block: "nearest" });
   },
-  replace(key) {
-    if (confirm("The old link will stop working at once. Replace it?")) send("replace", key);
-  },
+  replace: (key) => send("replace", key),
   async copy(url, button) {
     getSelection().selectAllChildren(button.parentNode.querySelector(".copy"));
     // Without TLS there is no clipboard object, but the old way works.
@@ -212,6 +210,7 @@ const taps = {
 
 $("table").onclick = (event) => {
   const button = event.target.closest("button");
+  if (button?.dataset.ask && !confirm(button.dataset.ask)) return;
   const tap = button && Object.keys(taps).find((name) => name in button.dataset);
   if (tap) return taps[tap](button.dataset[tap], button, event);
   const code = event.target.closest("code");
@@ -246,7 +245,7 @@ const room = {
   key: "",
   enter(key) {
     this.key = key;
-    if (location.hash !== `#${key}`) history.pushState(null, "", `#${key}`);
+    if (location.hash !== `#${key}`) history[location.hash ? "replaceState" : "pushState"](null, "", `#${key}`);
     line = new Line(key, {
       frame: onFrame,
       answer: onAnswer,
@@ -261,6 +260,6 @@ const room = {
 
 onhashchange = () => location.reload();
 attend(room);
-if (location.hash.length > 1) room.enter(location.hash.slice(1));
+if (location.hash.length > 1) room.enter(location.hash.slice(1).replace(/[.,;:!?)]+$/, ""));
 showState();
 setInterval(tick, 100);

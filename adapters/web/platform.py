@@ -50,7 +50,7 @@ class Upload:
 class WebPlatform(ChatPlatform):
     title = "the web"
     mixes_matches = False
-    how_to_mention = "Nobody here is called @{}. To bring someone in, give them a link."
+    how_to_mention = "Nobody here is called @{}. For someone new, use !sub or !cohost."
 
     def __init__(self, store: SqlWeb, name: str, base: str, hosts: str) -> None:
         self.name, self.store = name, store

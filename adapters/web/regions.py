@@ -26,6 +26,7 @@ from referee.match import buttons, card, commands, privacy, seating
 from referee.match.command import Trait, Where, Who
 from referee.match.model import Match
 from referee.match.naming import filled_in, written
+from referee.match.voice import result
 from referee.ports.channels import Way
 from referee.ports.store import StoreError
 from referee.record import markup
@@ -38,7 +39,7 @@ log = logging.getLogger(__name__)
 Regions: TypeAlias = dict[str, Any]
 """HTML by the id of its place in the page. `facts` is for the page's frame."""
 
-_OF_NO_USE = {*saying.NEED_CHANNELS, "sub", "cohost", "join", "notes", "games", "watch"}
+_OF_NO_USE = {*saying.NEED_CHANNELS, "join", "notes", "games", "watch"}
 """A link does their job here."""
 _ON_BUTTONS = {"start", "ready", "pause", "resume", "agree", "now", "rematch", "next", "reveal"}
 
@@ -100,6 +101,7 @@ def of_match(
     own = shown(privacy.view_for(match, person)) if me.account else ()
     is_sealed = bool(own) and not plays and person not in match.informed
     handouts = _handouts(match, person)
+    headline = result(match) if match.finished else game.headline(state)
     rules = shown((game.how_to_play(), "\n\n", game.rules()))
     kinds = ("html", "json")[: 1 + match.revealed] if match.finished and match.fingerprint else ()
     offers = (o for o in buttons.offers(match) if me.name and o.is_for(person))
@@ -121,7 +123,7 @@ def of_match(
             "sheet": "links" if hosts and not match.fingerprint and not match.computer else "",
         },
         "head": _html("head", match, _role(match, me), me.name),
-        "headline": _html("headline", written(match, game.headline(state))),
+        "headline": _html("headline", written(match, headline)),
         "timers": _html("timers", card.deadlines(match, match.clock), match, match.seat_of(person)),
         "position": _html("open_seat", is_nameless, hosts)
         if match.has_open_seat
@@ -135,7 +137,11 @@ def of_match(
         "links": _html("links", listed, me, hosts),
         "buttons": _html(
             "buttons",
-            [(o.label, o.data(match)) for o in offers if o.text not in ("!record", "!join")],
+            [
+                (o.label, o.data(match), o.text == "!reveal")
+                for o in offers
+                if o.text not in ("!record", "!join")
+            ],
             {kind: sources.record(match, kind) for kind in kinds},
         ),
         "keys": _html("keys", keys.keys(state) if can_type else ()),

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from adapters.web.platform import WebPlatform
 from referee.api.game import Illegal, Refusal
-from referee.api.posts import Code, Person, Seat
+from referee.api.posts import Code, Person, Seat, Text
 from referee.api.private import KeepsSecrets
 from referee.match import buttons, commands, forgiving
 from referee.match.command import Command, Trait, Where, Who
@@ -13,8 +14,32 @@ from referee.match.readings import Move
 from referee.runtime import study
 
 NEED_CHANNELS = {"rooms", "puzzles", "submissions", "season"}
+_ONE_ROOM = "This referee has no other room. Stop it, and run ", Code("referee move ID"), "."
+_UNMARKED_FIX = "Nobody has seen that. If it is a correction, start it with ", Code("!fix"), "."
 _FOR_ONE = {Trait.QUESTION, Trait.GENERAL, Trait.CONFIDENTIAL}
 _LIKE_A_NOTE = re.compile(r"(?:notes?:? )?([a-z])(?: ?[:=-] ?| is | )?[-−]?\d", re.IGNORECASE)
+
+
+def unslashed(match: Match | None, text: str) -> str:
+    """`/fix` is a command in chat, so it must not be talk here."""
+    is_a_command = re.match(r"/[a-z]", text, re.IGNORECASE)
+    return (
+        f"!{text[1:]}" if is_a_command and not (match and forgiving.is_move(match, text)) else text
+    )
+
+
+def objection(platform: WebPlatform, match: Match | None, person: Person, text: str) -> Text:
+    """Why it is kept from the core, whose answer would suit only a chat."""
+    if not (call := forgiving.call(text)):
+        unmarked = match and person in match.hosts and forgiving.call(f"!{text}")
+        return _UNMARKED_FIX if unmarked and unmarked.name == "fix" else ()
+    if match and call.name in commands.of_game(type(match.game)):
+        return ()
+    if call.name in NEED_CHANNELS:
+        return Code(f"!{call.name}"), " needs the channels of Discord, Slack or Telegram."
+    if call.name == "practice" and not platform.lets_host(person):
+        return "A practice is set up on the front page."
+    return _ONE_ROOM if call.name == "move" and not platform.url else ()
 
 
 def moves_in_secret(match: Match | None, person: Person) -> bool:
@@ -30,9 +55,6 @@ def is_private(match: Match | None, person: Person, text: str, *, aloud: bool | 
     table = commands.table(type(match.game)) if match else commands.COMMANDS
     if call and call.name in table:
         return _is_for_one(table[call.name])
-    unmarked = match and person in match.hosts and forgiving.call(f"!{text}")
-    if unmarked and unmarked.name == "fix":
-        return True
     seat = match.seat_of(person) if match else None
     if (
         match

@@ -175,6 +175,14 @@ def series_has_moved(successor: str) -> Text:
     return "this series has moved on from here. See ", Code(f"!status {successor}"), "."
 
 
+def left_behind(match: Match) -> Text:
+    record, reveal, undo = (Code(f"!{name} {match.id}") for name in ("record", "reveal", "undo"))
+    return (
+        ("For the match that has just ended, the host can still say ", record, ", ", reveal),
+        (" or, until the next one starts, ", undo, "."),
+    )
+
+
 def just_ended(left: Millis) -> Text:
     return f"a match has just ended here, and its host may still undo that. Wait {duration(left)}."
 

@@ -125,7 +125,7 @@ def _status(match: Match, where: Text) -> Text:
             return lines((Bold("Paused."), " ", why_paused(match, cause)), where)
         case Finished():
             pictures = (part for part in flatten(where) if isinstance(part, Picture))
-            return lines(match.game.headline(match.state), *pictures, _result(match))
+            return lines(match.game.headline(match.state), *pictures, result(match))
         case _:
             return where
 
@@ -211,7 +211,7 @@ def finished(match: Match, how: Text) -> list[Post]:
         again = ("The season goes on in its lobby.",)
     if series and series.winner is None:
         again = Code("!next"), " sets up the next game."
-    news = lines(joined(" ", (how, _result(match))), series_score(match))
+    news = lines(joined(" ", (how, result(match))), series_score(match))
     if match.computer and match.fingerprint and match.is_strict and match.has_debrief:
         shown = "the answers" if isinstance(match.game, SealsContent) else "what was hidden"
         news = lines(news, (Code("!debrief"), f" shows {shown}."))
@@ -236,7 +236,7 @@ def series_score(match: Match) -> Text:
     return f"Series, best of {series.best_of}: ", score, ".", won
 
 
-def _result(match: Match) -> Text:
+def result(match: Match) -> Text:
     if match.winner is not None:
         return Mention(match.winner), Bold(" wins the match!")
     return Bold("The match is a draw.") if match.drawn else "There is no winner."

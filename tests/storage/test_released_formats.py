@@ -64,6 +64,12 @@ def test_a_snapshot_of_format_2_replays(game):
     assert (match.names, match.finished) == (("Ann", "Bob"), game == "black-and-white")
 
 
+def test_a_record_of_format_2_verifies(referee):
+    match = snapshot.load(snapshot.parse((SECOND / "black-and-white.json").read_bytes()))
+    result = referee.run(f"verify {SECOND / 'record.json'} {match.fingerprint} {match.status.head}")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_the_links_of_format_2_lead_to_their_pages(tmp_path):
     with open_store(shutil.copy(SECOND / "matches.db", tmp_path)) as store, visiting(store) as site:
         season, sign, tiles = map(site.open, (SECOND / "keys.txt").read_text().split())

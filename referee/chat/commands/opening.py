@@ -262,9 +262,11 @@ async def _follow(request: Request, setup: Setup, series: Series | None) -> Deci
     venue = evolve(last.venue, since=message.sent)
     opened = Opened(new_id(), setup, venue, last.host, (first, second), series, last.cohosts)
     sided = tuple(former for former in last.former if former.person in last.hosts)
-    return await open_match(
-        context, evolve(opened, former=sided, by=request.sender, manners=last.manners), last
-    )
+    opened = evolve(opened, former=sided, by=request.sender, manners=last.manners)
+    decision = await open_match(context, opened, last)
+    if last.fingerprint and not last.revealed and request.sender not in last.hosts:
+        request.reply(voice.left_behind(last))
+    return decision
 
 
 def _afresh(player: Player) -> Player:

@@ -43,7 +43,8 @@ async def preview(request: Request) -> None:
         async with packs.turn() as run:
             terms = pack.game, await packs.load(pack), asked.rule_set, asked.changes
             fit, sights, pictures = await run(inspection.preview, *terms)
-        text = voice.preview(pack.name, pack.game, fit.words, fit.report, more=bool(sights))
+        how = voice.to_play(request.context.platform, pack.name, pack.game, fit.words)
+        text = voice.preview(pack.name, pack.game, how, fit.report, more=bool(sights))
         posts = [Post("reply", text, request.sender, Need.REPLY), *_gathered(sights)]
         say, sender = context.runner.courier.say, request.sender
         await context.until_sent(

@@ -65,7 +65,7 @@ async def _pack(context: Context, packs: HostPacks, file: RemoteFile, caption: s
     await packs.keep(name, game, upload)
     context.platform.kept_as_pack(file, name)
     kept = voice.kept(name, game, sorted(upload.pictures), again=bool(old))
-    return lines(kept, _standing(name, game, found))
+    return lines(kept, _standing(context, name, game, found))
 
 
 async def _picture(context: Context, packs: HostPacks, file: RemoteFile, caption: str) -> Text:
@@ -81,7 +81,9 @@ async def _picture(context: Context, packs: HostPacks, file: RemoteFile, caption
         upload = evolve(upload, pictures={**upload.pictures, label: picture.data})
         found = await run(inspection.check, pack.game, upload)
     await packs.keep_picture(pack.name, label, picture.data)
-    return lines(voice.picture_kept(pack.name, label), _standing(pack.name, pack.game, found))
+    return lines(
+        voice.picture_kept(pack.name, label), _standing(context, pack.name, pack.game, found)
+    )
 
 
 def _label(caption: str) -> str:
@@ -104,7 +106,8 @@ async def fetch(context: Context, file: RemoteFile, largest: int) -> Upload:
         raise RefereeError(voice.not_fetched(str(trouble))) from None
 
 
-def _standing(name: str, game: str, found: Fit | Gaps) -> Text:
+def _standing(context: Context, name: str, game: str, found: Fit | Gaps) -> Text:
     if isinstance(found, Gaps):
         return voice.lacking(found.labels, found.faults)
-    return voice.ready(name, game, found.words, found.report.warnings)
+    how = voice.to_play(context.platform, name, game, found.words)
+    return voice.ready(name, how, found.report.warnings)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from referee import games
 from referee.api.packs import Report
 from referee.api.posts import Block, Bold, Code, Text, count, joined, lines
+from referee.ports.channels import Platform
 from referee.ports.store import PackSummary
 
 MOST_WARNINGS = 30
@@ -82,20 +83,16 @@ def lacking(labels: Sequence[str], faults: str) -> Text:
     )
 
 
-def ready(name: str, game: str, words: Sequence[str], warnings: Sequence[str]) -> Text:
-    return lines(
-        _warnings(warnings),
-        _to_play(name, game, words),
-        (Code(f"!preview {name}"), " shows what I read."),
-    )
+def ready(name: str, how: Text, warnings: Sequence[str]) -> Text:
+    return lines(_warnings(warnings), how, (Code(f"!preview {name}"), " shows what I read."))
 
 
-def preview(name: str, game: str, words: Sequence[str], report: Report, *, more: bool) -> Text:
+def preview(name: str, game: str, how: Text, report: Report, *, more: bool) -> Text:
     return lines(
         (Code(name), f", for {games.find(game).title}:"),
         Block(report.text),
         _warnings(report.warnings),
-        _to_play(name, game, words),
+        how,
         "Here is what the players will see. If the pack has no board, the match gets a new one."
         if more
         else (),
@@ -121,7 +118,10 @@ def _entry(pack: PackSummary) -> Text:
     return Code(pack.name), f": {games.find(pack.game).title}{photos}"
 
 
-def _to_play(name: str, game: str, words: Sequence[str]) -> Text:
+def to_play(platform: Platform, name: str, game: str, words: Sequence[str]) -> Text:
+    if not platform.mixes_matches:  # A host has one room, and a form that opens its match.
+        change = Code(" ".join([f"!set pack={name}", *words]))
+        return "A match that is waiting on other content takes it with ", change, "."
     command = " ".join([f"!new {game} @one @other pack={name}", *words])
     return lines("To play it, say this in the room, with your players' names:", Code(command))
 

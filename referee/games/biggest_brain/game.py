@@ -123,7 +123,7 @@ class BiggestBrain(
         return forgiving.meant(self, state, seat, text, names)
 
     def keys(self, state: State) -> Sequence[str]:
-        return LETTERS[: state.released], "+−×÷%()"
+        return "".join(sorted({*LETTERS[: state.released], *"".join(state.views)})), "+−×÷%()"
 
     def hotspots(self, state: State) -> Sequence[Hotspot]:
         return picture.hotspots(self.layout(state))

@@ -71,6 +71,20 @@ def test_the_whole_board_is_in_sight_on_a_small_phone_with_every_puzzle_out(site
     screen = show(ann.link, PHONE | {"viewport": {"width": 360, "height": 640}}, "ann")
     screen.tap("T", "#keys").has_in_sight("#position img").look("small")
     screen.tap("S", "#tabs").has_in_sight(".shown .note").look("small puzzle")
+    ann.say("!resign")
+    screen.sees("Bob wins the match!", "#headline").tap("Position").look("small finished")
+    screen.tap("Messages").has_in_sight("#log .said").look("small messages")
+
+
+def test_reveal_asks_first(site, show):
+    host, ann, *_ = site.match()
+    host.press("Start")
+    ann.reaches("running").say("!resign")
+    screen = show(f"{host.link}.", PHONE).tap("Reveal")  # The question is dismissed.
+    screen.say("no").sees("Hal no")
+    assert not snapshot.load(site.stored()).revealed
+    screen.page.on("dialog", lambda dialog: dialog.accept())
+    screen.tap("Reveal").sees("Proof", "#buttons")
 
 
 def test_all_sixteen_clues_are_in_sight_on_a_phone(site, show):

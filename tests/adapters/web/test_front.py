@@ -107,6 +107,7 @@ def test_a_friend_takes_the_open_seat_by_typing_a_name(site):
     assert friend.facts["nameless"]
     for text in "!abort", "how does this work?":
         assert "First type the name" in friend.send(text)["refusal"]
+    assert "up to 32 characters" in friend.send("x" * 33)["refusal"]
     assert "called ann already" in words(friend.send("ann")["refusal"])
     friend.say("Bob", "has seat 2").press("Ready")
     ann.press("Ready").reaches("running")
@@ -117,6 +118,7 @@ def test_a_friend_takes_the_open_seat_by_typing_a_name(site):
 @pytest.mark.parametrize(("game", "pack"), [("mystery-sign", SIGNS), ("biggest-brain", PUZZLES)])
 def test_a_match_is_set_up_on_the_pack_that_was_sent_with_the_form(site, game, pack):
     host, ann, *_ = site.match(game, pack=pack)
+    assert "!new" not in host.sees("takes it with !set pack=").log
     host.press("Start").reaches("running")
     host.say("!status").until(lambda: "For the host alone" in host["secrets"])
     if pack is SIGNS:

@@ -49,6 +49,33 @@ def test_a_replaced_link_is_shut_out_at_once_and_the_new_one_has_the_seat(site):
     site.open(host.links["Ann"]).say("5", "give Y for 5")
 
 
+def test_a_host_brings_in_a_substitute_and_a_cohost_by_name(site):
+    host, ann, _, watch = site.match(settings="first=1")
+    host.press("Start").say("!sub @Ann @Cat Lee").say("!cohost @Dan")
+    host.until(lambda: "Dan" in host.links)
+    assert {*host.links} == {"Yours", "Dan", "Ann", "Bob", "Cat Lee", "Spectators"}
+    dan, cat = (site.open(host.links[name]) for name in ("Dan", "Cat Lee"))
+    dan.press("Resume")
+    cat.reaches("running").say("5", "give Y for 5")
+    assert (dan.facts["role"], host.link in dan.links.values()) == ("host", False)
+    ann.say("!cohost @Eve", "Ann, ")
+    assert [link.name for link in site.call(site.site.platform.links.of)].count("Eve") == 0
+    assert cat.key not in "".join(ann.frames + watch.sees("give Y").frames)
+
+
+def test_a_player_who_is_made_a_cohost_is_not_shown_the_opponents_link(site):
+    host, ann, *_ = site.match()
+    host.say("!cohost @Ann")
+    ann.until(lambda: "Yours" in ann.links)
+    assert [*ann.links] == ["Yours", "Spectators"]
+
+
+def test_a_host_who_plays_cannot_make_a_cohost_whose_link_they_would_hold(site):
+    ann = site.room()
+    site.post("setup", {"game": "mystery-sign", "plays": True, "name": "Ann"}, ann.key)
+    assert "a host who does not play" in ann.reaches("ready").send("!cohost @Me")["refusal"]
+
+
 def test_a_code_that_is_typed_on_the_old_page_leads_to_the_new_one(site):
     host, ann, bob, watch = site.match(settings="first=1")
     host.press("Start").say("!move")

@@ -93,7 +93,8 @@ def test_a_secret_move_stays_secret_when_it_comes_again_or_late(site):
 
 def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
     host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
-    host.press("Start").say("fix B answer 7705")
+    host.press("Start").say("/fix B answer 7707", "Hal, in private !fix B")
+    assert "start it with !fix" in words(host.send("fix B answer 7708")["refusal"])
     for text in (
         "A 7701, B 7702",
         "b is 7702",
@@ -111,6 +112,13 @@ def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
 def test_a_command_that_needs_channels_says_so(site, text):
     host, *_ = site.match("biggest-brain", pack=PUZZLES)
     assert "needs the channels of" in host.send(text)["refusal"]
+
+
+def test_a_puzzle_that_is_viewed_early_has_its_key(site):
+    host, ann, *_ = site.match("biggest-brain", "items=1:view", PUZZLES)
+    ann.say("view Q", "View")
+    host.press("Start")
+    assert ann.until(lambda: ann["keys"]).startswith("ABCDQ +")
 
 
 def test_a_note_is_shown_to_its_owner_on_every_page_and_is_in_no_chat(site):
@@ -141,6 +149,15 @@ def test_at_the_finish_there_is_a_record_and_a_rematch_on_the_same_links(site):
     bob.reaches("finished").press("Rematch")
     for each in host, ann, watch:
         each.reaches("ready")
+    assert any("Bob wins the match!</bdi>" in frame for frame in watch.frames)
     host.say("!set pack=signs", "Set: ").say("!matches", "Bob won")
     old = re.findall(r"(\w{8}) \d+ \w+ \d{4},", host.log)[-1]
     host.say(f"!record {old}", f"{old}.html")
+
+
+def test_a_players_rematch_tells_the_host_how_to_reach_the_last_match(site):
+    host, ann, *_ = site.match(settings=SIGN)
+    host.press("Start")
+    ann.reaches("running").say("/resign").reaches("finished").press("Rematch")
+    undo = re.search(r"!undo \w{8}", host.sees("the host can still say").reaches("ready").log)[0]
+    host.say(undo).reaches("paused")
