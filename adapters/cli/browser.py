@@ -78,7 +78,8 @@ async def _serve(store: SqlStore, start: Opened | Match, name: str, args: Namesp
 async def _bring(station: Station, links: Links, start: Opened | Match) -> Match:
     """Open it in a room, or move it to one. One that has been here before gets its old links."""
     runner, name = station.runner, station.platform.name
-    had = {link.kind: link for link in await links.of()}
+    # By name, as a seat may have changed hands.
+    had = {(link.kind is Kind.HOST, link.name): link for link in await links.of()}
     if isinstance(start, Match) and start.venue.platform == name and had:
         return station.context.match_in(start.venue.room) or start
     match = judge.blank(start) if isinstance(start, Opened) else await runner.load(start.id)
@@ -88,7 +89,8 @@ async def _bring(station: Station, links: Links, start: Opened | Match) -> Match
     )
     hosts = (Kind.HOST, *SEATS) if match.computer else (Kind.HOST,)
     made = {
-        kind: evolve(had.get(kind) or links.new(room, kind, organiser=kind in hosts), name=called)
+        kind: had.get((kind is Kind.HOST, called))
+        or links.new(room, kind, called, organiser=kind in hosts)
         for kind, called in names.items()
     }
     await links.keep(*made.values())

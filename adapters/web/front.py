@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from cachetools import TTLCache
 
 from adapters.web.lines import Spoken
-from adapters.web.links import SEATS, new_room
+from adapters.web.links import SEATS, is_a_hosts, new_room
 from adapters.web.platform import Upload, WebPlatform
 from referee import games
 from referee.api.game import Illegal
@@ -116,7 +116,7 @@ class Front:
         self, host: Link, name: str, caption: str, chunks: AsyncIterator[bytes]
     ) -> str:
         """Returns the name of the pack, if it has become one. It is held only until it is read."""
-        if host.kind is not Kind.HOST:
+        if not is_a_hosts(host, await finding.resident(self._context, host.room)):
             raise Illegal("Only a host can send a file.")
         if host.account in self._uploading or len(self._uploading) >= MOST_UPLOADS:
             raise Illegal("Another file is on its way. Send this one after it.")
@@ -153,7 +153,8 @@ class Front:
                 raise Illegal(voice.OTHER_PLATFORM)
             room = match.venue.room
         if isinstance(voucher.grants, Seat):
-            link = self._links.new(room, Kind.GUEST, match.names[voucher.grants])
+            kind = Kind.GUEST if match.neutral_host else Kind.RIVAL
+            link = self._links.new(room, kind, match.names[voucher.grants])
             await self._links.keep(link)
             await self._say(link, f"!join {code}", private=True)
         else:

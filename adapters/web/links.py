@@ -51,7 +51,7 @@ class Links:
         return f"{self._base}#{link.key}"
 
     def new(self, room: str, kind: Kind, name: str = "", *, organiser: bool = False) -> Link:
-        is_a_person = kind in (Kind.HOST, *SEATS, Kind.GUEST)
+        is_a_person = kind in (Kind.HOST, *SEATS, Kind.GUEST, Kind.RIVAL)
         account = f"{room}-{new_id(12)}" * is_a_person
         key, made = new_id(KEY_LENGTH), time.time_ns() // 1_000_000
         permit = self._permit if organiser else ""
@@ -95,21 +95,24 @@ class Links:
 def handed_out_by(holder: Link, links: list[Link], match: Match | None) -> list[Link]:
     """The links that someone may see. A host may replace these too.
 
-    A host with a side is never shown a guest's link, and a co-host with one is shown no player's.
+    With a side, the host sees only the room's own two seats, and a co-host no player's link.
     """
     if not (match and holder.person in match.hosts):
         return [link for link in links if link.kind is Kind.WATCH]
     is_neutral, is_chief = match.side_of(holder.person) is None, holder.person == match.host
-    open_seats = sum(not vacancy.by_code for vacancy in match.vacancies.values())
-    seats = [link for link in links if link.kind in SEATS and (is_neutral or is_chief)]
+    others = [link for link in links if link.kind is not Kind.RIVAL and link.person != match.host]
+    seats = [link for link in others if link.kind in SEATS and (is_neutral or is_chief)]
     unused = [link for link in seats if link.person not in match.people]
-    spare = unused[max(0, len(unused) - open_seats) :]
-    return [
-        link
-        for link in links
-        if link in (holder, *spare)
-        or link.kind is Kind.WATCH
-        or (link in seats and link.person in match.players)
-        or (is_neutral and match.side_of(link.person) is not None)
-        or (is_neutral and is_chief and link.person in match.cohosts)
-    ]
+    open_seats = sum(not vacancy.by_code for vacancy in match.vacancies.values())
+    theirs = [holder, *(link for link in seats if link.person in match.players)]
+    theirs += sorted(unused, key=lambda link: bool(link.name))[:open_seats]
+    if is_neutral:
+        theirs += (link for link in others if match.side_of(link.person) is not None)
+    if is_neutral and is_chief:
+        theirs += (link for link in others if link.person in match.cohosts)
+    return [link for link in links if link in theirs or link.kind is Kind.WATCH]
+
+
+def is_a_hosts(link: Link, match: Match | None) -> bool:
+    """Anyone may be made a co-host, whatever their link was made for."""
+    return link.kind is Kind.HOST or (match is not None and link.person in match.hosts)

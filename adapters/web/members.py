@@ -13,6 +13,10 @@ from adapters.web.scenes import Scene
 from adapters.web.sent import Act, Sent
 from referee.api.game import Illegal
 from referee.chat import parsing
+from referee.match import commands
+from referee.match.command import without_please
+from referee.match.events import Said
+from referee.match.readings import Call
 from referee.ports.channels import Way
 from storage.web import Kind, Link
 
@@ -38,24 +42,29 @@ class Members:
         link = evolve(self.me, name=name)
         await self.platform.hear(Spoken(link.person, "!join", way=Way.SLASH), sent.id)
         if match and sent.heir and any(host in match.players for host in match.hosts):
-            link = evolve(link, key=sent.heir, kind=Kind.GUEST)  # Their opponent has the old one.
+            link = evolve(link, key=sent.heir, kind=Kind.RIVAL)  # Their opponent has the old one.
         await self.platform.links.keep(link)
 
-    async def with_newcomer(self, command: str, text: str) -> list[Link]:
+    async def with_newcomer(self, call: Call) -> list[Link]:
         """The room's links. `!sub` and `!cohost` make one for whoever is named last, if need be."""
         me, match, links = self.me, self.scene.match, self.platform.links
-        if not (command in _BRINGS and match and me.person in match.hosts):
+        if not (call.name in _BRINGS and match and (command := commands.offered(match, call.name))):
             return self.scene.links
         here = await links.of(me.room)
-        text, _ = saying.with_mentions(text, [link.person for link in here])
-        last = re.search(r" @([^@]+)$", text)
-        if not (name := last and parsing.shown_name(last[1])):
+        text, _ = saying.with_mentions(without_please(call.argument), [k.person for k in here])
+        last = re.search(r"(?:^| )@([^@]+)$", text)
+        if not (last and command.step) or commands.objection(match, command, me.person):
             return here
         if match.side_of(me.person) is not None:  # They would hold the link.
             raise Illegal("Only a host who does not play can bring someone new in.")
+        if last[1] != parsing.shown_name(last[1]):
+            raise Illegal(f"Give a plain name, of up to {parsing.LONGEST_NAME} characters.")
         if len(here) >= MOST_LINKS:
             raise Illegal(f"A room may have {MOST_LINKS} links. Name someone who has one.")
-        await links.keep(new := links.new(me.room, _BRINGS[command], name))
+        new = links.new(me.room, _BRINGS[call.name], last[1])
+        # A trial, so that a refusal leaves no link behind.
+        command.step(match, Said(me.person, "", mentions=(new.person,)), call)
+        await links.keep(new)
         return [*here, new]
 
     async def replace(self, sent: Sent) -> None:

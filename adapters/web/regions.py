@@ -15,7 +15,7 @@ from markupsafe import Markup
 
 from adapters.web import saying
 from adapters.web.lines import Line, Posted, Spoken
-from adapters.web.links import handed_out_by
+from adapters.web.links import handed_out_by, is_a_hosts
 from referee.api.game import Refusal
 from referee.api.keys import OffersKeys
 from referee.api.posts import Bold, Person, Picture, Role, Shown, Text, flatten
@@ -32,7 +32,7 @@ from referee.ports.store import StoreError
 from referee.record import markup
 from referee.season import views, voice
 from referee.season.model import Season
-from storage.web import Kind, Link
+from storage.web import Link
 
 log = logging.getLogger(__name__)
 
@@ -119,7 +119,7 @@ def of_match(
             "title": f"{' against '.join(match.names)} · {game.title}",
             "nameless": is_nameless,
             "secret": saying.moves_in_secret(match, person),
-            "uploads": me.kind is Kind.HOST and not plays,
+            "uploads": is_a_hosts(me, match) and not plays,
             "sheet": "links" if hosts and not match.fingerprint and not match.computer else "",
         },
         "head": _html("head", match, _role(match, me), me.name),
@@ -152,7 +152,7 @@ def _role(match: Match | None, me: Link) -> str:
     if not me.account:
         return "spectator"
     plays = match is not None and me.person in match.players
-    return "host" if me.kind is Kind.HOST and not plays else "player"
+    return "host" if is_a_hosts(me, match) and not plays else "player"
 
 
 def _handouts(match: Match, person: Person) -> list[_Handout]:

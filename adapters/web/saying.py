@@ -15,9 +15,14 @@ from referee.runtime import study
 
 NEED_CHANNELS = {"rooms", "puzzles", "submissions", "season"}
 _ONE_ROOM = "This referee has no other room. Stop it, and run ", Code("referee move ID"), "."
-_UNMARKED_FIX = "Nobody has seen that. If it is a correction, start it with ", Code("!fix"), "."
+_UNMARKED_FIX = (
+    "Nobody has seen that. If it is a correction, start it with ",
+    Code("!fix"),
+    " and a space.",
+)
 _FOR_ONE = {Trait.QUESTION, Trait.GENERAL, Trait.CONFIDENTIAL}
-_LIKE_A_NOTE = re.compile(r"(?:notes?:? )?([a-z])(?: ?[:=-] ?| is | )?[-−]?\d", re.IGNORECASE)
+_LIKE_A_NOTE = re.compile(r"\W*(?:notes?\W+)?([a-z])(?:\Ws|\W+is)?\W*\d", re.IGNORECASE)
+_LIKE_A_FIX = re.compile(r"\W*fix\b", re.IGNORECASE)
 
 
 def unslashed(match: Match | None, text: str) -> str:
@@ -31,8 +36,8 @@ def unslashed(match: Match | None, text: str) -> str:
 def objection(platform: WebPlatform, match: Match | None, person: Person, text: str) -> Text:
     """Why it is kept from the core, whose answer would suit only a chat."""
     if not (call := forgiving.call(text)):
-        unmarked = match and person in match.hosts and forgiving.call(f"!{text}")
-        return _UNMARKED_FIX if unmarked and unmarked.name == "fix" else ()
+        is_a_fix = match and person in match.hosts and _LIKE_A_FIX.match(text)
+        return _UNMARKED_FIX if is_a_fix else ()
     if match and call.name in commands.of_game(type(match.game)):
         return ()
     if call.name in NEED_CHANNELS:

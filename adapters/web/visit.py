@@ -115,7 +115,7 @@ class Visits:
             await study.notes(self._runner, match, link.person, notes)
             self._hall.stir(link.room, BELONGINGS)
         else:
-            links = await members.with_newcomer(call.name, sent.text) if call else scene.links
+            links = await members.with_newcomer(call) if call else scene.links
             private = saying.is_private(match, link.person, sent.text, aloud=sent.aloud)
             text, mentions = saying.with_mentions(sent.text, [each.person for each in links])
             crossed = scene.has_crossed(sent.seen)

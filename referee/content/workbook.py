@@ -41,8 +41,8 @@ def sheets(name: str, files: Mapping[str, bytes]) -> list[Sheet]:
         for tab in book.sheets_metadata:
             if tab.typ == SheetTypeEnum.WorkSheet:
                 survey = surveys[tab.name]
-                values = book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
-                lines = list(_lines(values, survey))
+                cells = book.get_sheet_by_name(tab.name, load_merged_cells=False)
+                lines = list(_lines(cells.to_python(skip_empty_area=False), survey))
                 hidden = tab.visible != SheetVisibleEnum.Visible
                 sheet = Sheet(name, lines, harmless(tab.name[:40]), hidden)
                 found.append(evolve(sheet, warnings=list(_warnings(sheet.name, lines, survey))))

@@ -53,6 +53,17 @@ def test_a_match_from_the_console_waits_in_the_browser_for_its_players(referee, 
         bob.reaches("running").say("1", "Clue 1")
 
 
+def test_back_from_the_console_each_has_their_own_link_though_seats_changed(referee, visitor):
+    with referee.live(f"{SIGN} --web") as live:
+        old = live.until(type="links")
+        host = visitor.open(old["host"]).say("!sub @ann @Cat").say("!cohost @Dan")
+        host.until(lambda: "Dan" in host.links)
+    referee.state("resume m")
+    with referee.live("resume m --web") as live:
+        players = {"Cat": host.links["Cat"], "bob": old["players"]["bob"]}
+        assert live.until(type="links") == old | {"players": players}
+
+
 def test_a_snapshot_has_no_links_so_it_gets_new_ones_in_another_database(
     referee, visitor, tmp_path
 ):

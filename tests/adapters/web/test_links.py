@@ -1,5 +1,6 @@
 """A link is the only key."""
 
+import json
 import logging
 import re
 import socket
@@ -12,7 +13,7 @@ from websockets.exceptions import InvalidStatus
 from adapters.web import guard, hall, server
 from adapters.web.stage import Farewell
 from referee.chat import throttle
-from tests.pages import CODE, PATIENCE
+from tests.pages import CODE, PATIENCE, SIGNS, words
 
 
 def test_each_page_shows_only_the_links_that_are_its_to_hand_out(site):
@@ -61,6 +62,77 @@ def test_a_host_brings_in_a_substitute_and_a_cohost_by_name(site):
     ann.say("!cohost @Eve", "Ann, ")
     assert [link.name for link in site.call(site.site.platform.links.of)].count("Eve") == 0
     assert cat.key not in "".join(ann.frames + watch.sees("give Y").frames)
+
+
+def test_only_a_newcomer_who_is_taken_gets_a_link(site):
+    host, *_ = site.match()
+    for text, cure in {
+        "!sub @Cat": "Name a player",
+        "!sub @Anne @Cat": "Name a player",
+        "!sub @Cat for Bob": "Name a player",
+        f"!cohost @{'x' * 33}": "up to 32",
+        "!cohost @Gus  Lee": "a plain name",
+        "!cohost @Dan please": "Write it as",
+    }.items():
+        assert cure in host.send(text)["refusal"]
+    host.say("!cohost @Fay.", "Fay is now a host")
+    names = [link.name for link in site.call(site.site.platform.links.of)]
+    assert names == ["Hal", "Fay", "Ann", "Bob", ""]
+
+
+def test_a_former_player_who_is_made_a_cohost_has_a_hosts_page(site):
+    host, ann, *_ = site.match()
+    host.say("!sub @Ann @Cat").say("!cohost @Ann")
+    ann.until(lambda: ann.facts["role"] == "host")
+    assert ann.facts["uploads"]
+    assert "Only a host" not in site.upload(ann, *SIGNS).text
+
+
+def test_an_open_seats_link_stays_on_offer_when_the_other_changes_hands(site):
+    host = site.room()
+    site.post("setup", {"game": "mystery-sign"}, host.key)
+    last = host.reaches("ready").links["An open seat"]
+    site.open(last).say("Bob", "has seat")
+    host.sees("has seat").say("!sub @Bob @Cat").until(lambda: "Cat" in host.links)
+    assert [*host.links] == ["Yours", "An open seat", "Cat", "Spectators"]
+
+
+def test_a_cohost_is_not_shown_the_link_of_a_host_who_plays(site):
+    host, *_ = site.match()
+    host.say("!cohost @Dan").until(lambda: "Dan" in host.links)
+    dan = site.open(host.links["Dan"])
+    host.say("!sub @Ann @Hal")
+    dan.until(lambda: "Hal against Bob" in words(dan.regions.get("head", "")))
+    assert [*dan.links] == ["Yours", "Bob", "Spectators"]
+
+
+def test_a_host_who_leaves_their_seat_is_still_not_shown_the_friends_link(site):
+    ann, heir = site.room(), "b" * 27
+    site.post("setup", {"game": "black-and-white", "plays": True, "name": "Ann"}, ann.key)
+    friend = site.open(ann.reaches("ready").links["An open seat"]).reaches("ready")
+    friend.socket.send(json.dumps({"id": "12345678", "act": "say", "text": "Bob", "heir": heir}))
+    friend.farewell()
+    ann.sees("has seat 2").say("!abort").reaches("finished")
+    ann.say("!new black-and-white @Bob").reaches("ready").say("!cohost @Me")
+    ann.until(lambda: "Me" in ann.links)
+    me = site.open(ann.links["Me"]).reaches("ready")
+    assert site.open(heir).reaches("ready")["head"].endswith("You are Bob")
+    assert heir not in "".join(ann.frames + me.frames)
+    assert "not yours" in ann.send(heir, "replace")["refusal"]
+
+
+@pytest.mark.parametrize("plays", [False, True])
+def test_after_a_move_only_a_host_who_was_neutral_sees_a_players_link(site, plays):
+    host, _, bob, _ = site.match()
+    if plays:
+        host.say("!sub @Ann @Hal")
+    host.say("!move")
+    codes = [re.findall(CODE, page.sees("ithin 30 min").log) for page in (bob, host)]
+    key = bob.send(f"!join {codes[0][-1]}")["key"]
+    code = re.search(f"!claim ({CODE})", host.log)[1]
+    host = site.open(host.send(f"!claim {code}")["key"]).reaches("ready")
+    host.say("!abort").reaches("finished").say("!new gyul-hap @Bob").reaches("ready")
+    assert (key in "".join(host.frames)) is not plays
 
 
 def test_a_player_who_is_made_a_cohost_is_not_shown_the_opponents_link(site):

@@ -94,7 +94,8 @@ def test_a_secret_move_stays_secret_when_it_comes_again_or_late(site):
 def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
     host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
     host.press("Start").say("/fix B answer 7707", "Hal, in private !fix B")
-    assert "start it with !fix" in words(host.send("fix B answer 7708")["refusal"])
+    for start in "fix", "Fix:", "/fix:", "!fix:", " /fix":
+        assert "start it with !fix" in words(host.send(f"{start} B answer 7708")["refusal"])
     for text in (
         "A 7701, B 7702",
         "b is 7702",
@@ -102,6 +103,8 @@ def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
         "note D = -7704",
         "A7705",
         "a 7706 maybe",
+        *(f"C{gap}7709" for gap in ("  ", "\xa0", ") ", ". ", " -> ", " ~", ", ", "'s ")),
+        "**C** 7709",
     ):
         assert "For a note, write it as in" in ann.reaches("running").send(text)["refusal"]
     ann.say("A good puzzle")
