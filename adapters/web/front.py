@@ -55,7 +55,7 @@ class Form:
 
 
 def must_differ(name: str, *others: str) -> None:
-    if name and name.casefold() in (other.casefold() for other in others):
+    if name and name.casefold() in (other.casefold() for other in (*others, "Host", "Referee")):
         raise Illegal("Someone here is called ", Bold(name), " already. Choose another name.")
 
 

@@ -109,7 +109,7 @@ def handed_out_by(holder: Link, links: list[Link], match: Match | None) -> list[
     if is_neutral:
         theirs += (link for link in others if match.side_of(link.person) is not None)
     if is_neutral and is_chief:
-        theirs += (link for link in others if link.person in match.cohosts)
+        theirs += (link for link in others if link.name)  # Those from earlier matches too.
     return [link for link in links if link in theirs or link.kind is Kind.WATCH]
 
 

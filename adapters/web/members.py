@@ -59,6 +59,7 @@ class Members:
             raise Illegal("Only a host who does not play can bring someone new in.")
         if last[1] != parsing.shown_name(last[1]):
             raise Illegal(f"Give a plain name, of up to {parsing.LONGEST_NAME} characters.")
+        must_differ(last[1])
         if len(here) >= MOST_LINKS:
             raise Illegal(f"A room may have {MOST_LINKS} links. Name someone who has one.")
         new = links.new(me.room, _BRINGS[call.name], last[1])

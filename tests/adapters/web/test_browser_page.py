@@ -32,6 +32,19 @@ def test_hostile_names_talk_notes_and_puzzles_stay_text(site, show):
         assert (screen.page.evaluate("window.hacked"), screen.find(planted).count()) == (None, 0)
 
 
+def test_each_bundled_picture_puzzle_can_be_read_as_text(site, show):
+    host, ann, *_ = site.match("biggest-brain", "opening_puzzles=20")
+    host.press("Start")
+    screen = show(ann.link, PHONE, "ann").shows("Live").look("more tabs")
+    forms = screen.find("#handouts details")
+    expect(forms).to_have_count(6)
+    letter = forms.first.evaluate("each => each.closest('.sheet').dataset.sheet")
+    screen.find(f"#tabs [data-tab='{letter}']").click()
+    forms.first.locator("summary").click()
+    expect(forms.first.locator("pre")).to_be_visible()
+    screen.look("picture as text")
+
+
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_the_front_page_sets_a_match_up_on_a_pack(site, show, device):
     host = show(site.base, device, "host").look("front")

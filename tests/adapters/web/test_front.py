@@ -108,7 +108,8 @@ def test_a_friend_takes_the_open_seat_by_typing_a_name(site):
     for text in "!abort", "how does this work?":
         assert "First type the name" in friend.send(text)["refusal"]
     assert "up to 32 characters" in friend.send("x" * 33)["refusal"]
-    assert "called ann already" in words(friend.send("ann")["refusal"])
+    for name in "ann", "host":
+        assert f"called {name} already" in words(friend.send(name)["refusal"])
     friend.say("Bob", "has seat 2").press("Ready")
     ann.press("Ready").reaches("running")
     assert ann["head"].endswith("Ann against Bob You are Ann")

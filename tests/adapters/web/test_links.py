@@ -72,12 +72,21 @@ def test_only_a_newcomer_who_is_taken_gets_a_link(site):
         "!sub @Cat for Bob": "Name a player",
         f"!cohost @{'x' * 33}": "up to 32",
         "!cohost @Gus  Lee": "a plain name",
+        "!cohost @Referee": "Choose another name",
         "!cohost @Dan please": "Write it as",
     }.items():
         assert cure in host.send(text)["refusal"]
     host.say("!cohost @Fay.", "Fay is now a host")
     names = [link.name for link in site.call(site.site.platform.links.of)]
     assert names == ["Hal", "Fay", "Ann", "Bob", ""]
+
+
+def test_a_link_from_before_a_rematch_can_still_be_replaced(site):
+    host, ann, *_ = site.match()
+    host.say("!sub @Ann @Cat").say("!abort").reaches("finished").press("Rematch").reaches("ready")
+    assert host.links["Ann"] == ann.link
+    host.send(ann.key, "replace")
+    assert ann.farewell() == Farewell.NO_SUCH_LINK
 
 
 def test_a_former_player_who_is_made_a_cohost_has_a_hosts_page(site):
@@ -94,7 +103,7 @@ def test_an_open_seats_link_stays_on_offer_when_the_other_changes_hands(site):
     last = host.reaches("ready").links["An open seat"]
     site.open(last).say("Bob", "has seat")
     host.sees("has seat").say("!sub @Bob @Cat").until(lambda: "Cat" in host.links)
-    assert [*host.links] == ["Yours", "An open seat", "Cat", "Spectators"]
+    assert [*host.links] == ["Yours", "An open seat", "Bob", "Cat", "Spectators"]
 
 
 def test_a_cohost_is_not_shown_the_link_of_a_host_who_plays(site):

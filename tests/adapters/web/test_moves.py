@@ -105,6 +105,7 @@ def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
         "a 7706 maybe",
         *(f"C{gap}7709" for gap in ("  ", "\xa0", ") ", ". ", " -> ", " ~", ", ", "'s ")),
         "**C** 7709",
+        "!C = 7709",
     ):
         assert "For a note, write it as in" in ann.reaches("running").send(text)["refusal"]
     ann.say("A good puzzle")
