@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from adapters.web.platform import WebPlatform
 from referee.api.game import Illegal, Refusal
+from referee.api.keyboard import tidy
 from referee.api.posts import Code, Person, Seat, Text
 from referee.api.private import KeepsSecrets
 from referee.match import buttons, commands, forgiving
@@ -36,7 +37,7 @@ def unslashed(match: Match | None, text: str) -> str:
 def objection(platform: WebPlatform, match: Match | None, person: Person, text: str) -> Text:
     """Why it is kept from the core, whose answer would suit only a chat."""
     if not (call := forgiving.call(text)):
-        is_a_fix = match and person in match.hosts and _LIKE_A_FIX.match(text)
+        is_a_fix = match and person in match.hosts and _LIKE_A_FIX.match(tidy(text))
         return _UNMARKED_FIX if is_a_fix else ()
     if match and call.name in commands.of_game(type(match.game)):
         return ()
