@@ -86,7 +86,7 @@ def of_match(
     match: Match, me: Link, links: list[Link], notes: Mapping[str, str], sources: Sources
 ) -> Regions:
     game, state, person = match.game, match.state, me.person
-    plays, hosts = person in match.players, person in match.hosts
+    plays, hosts, role = person in match.players, person in match.hosts, _role(match, me)
     can_type = plays and match.running
     keys: OffersKeys[Any] = match.part(OffersKeys)
     spots, is_nameless = keys.hotspots(state) if can_type else (), bool(me.account and not me.name)
@@ -114,15 +114,15 @@ def of_match(
     }
     return {
         "facts": {
-            "role": _role(match, me),
+            "role": role,
             "state": match.status_name,
             "title": f"{' against '.join(match.names)} · {game.title}",
             "nameless": is_nameless,
             "secret": saying.moves_in_secret(match, person),
-            "uploads": is_a_hosts(me, match) and not plays,
+            "uploads": role == "host",
             "sheet": "links" if hosts and not match.fingerprint and not match.computer else "",
         },
-        "head": _html("head", match, _role(match, me), me.name),
+        "head": _html("head", match, role, me.name),
         "headline": _html("headline", written(match, headline)),
         "timers": _html("timers", card.deadlines(match, match.clock), match, match.seat_of(person)),
         "position": _html("open_seat", is_nameless, hosts)

@@ -100,8 +100,9 @@ def notes_in(match: Match, person: Person, text: str) -> str:
     if study.is_a_note(match, text):
         return text
     letter = found[1].upper() if (found := _LIKE_A_NOTE.match(text)) else None
-    is_a_move = not text.startswith("!") and forgiving.is_move(match, text)
-    if not (match.finished or is_a_move) and letter in [*match.part(KeepsSecrets).notes]:
+    if match.finished or letter not in [*match.part(KeepsSecrets).notes]:
+        return ""
+    if text.startswith("!") or not forgiving.is_move(match, text):
         raise Illegal(
             "That may be an answer, so nobody has seen it. For a note, write it as in ",
             Code(f"{letter} = 82"),
