@@ -28,7 +28,7 @@ _LIKE_A_FIX = re.compile(r"\W*fix\b", re.IGNORECASE)
 
 def unslashed(match: Match | None, text: str) -> str:
     """`/fix` is a command in chat, so it must not be talk here."""
-    is_a_command = re.match(r"/[a-z]", text, re.IGNORECASE)
+    is_a_command = re.match(r"/[a-z]", tidy(text[:2]), re.IGNORECASE)
     return (
         f"!{text[1:]}" if is_a_command and not (match and forgiving.is_move(match, text)) else text
     )
@@ -99,7 +99,7 @@ def notes_in(match: Match, person: Person, text: str) -> str:
         return ""
     if study.is_a_note(match, text):
         return text
-    letter = found[1].upper() if (found := _LIKE_A_NOTE.match(text)) else None
+    letter = found[1].upper() if (found := _LIKE_A_NOTE.match(tidy(text))) else None
     if match.finished or letter not in [*match.part(KeepsSecrets).notes]:
         return ""
     if text.startswith("!") or not forgiving.is_move(match, text):

@@ -94,6 +94,7 @@ def test_a_secret_move_stays_secret_when_it_comes_again_or_late(site):
 def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
     host, ann, bob, _ = site.match("biggest-brain", pack=PUZZLES)
     host.press("Start").say("/fix B answer 7707", "Hal, in private !fix B")
+    host.say("\uff0ffix C answer 7707", "Hal, in private !fix C")
     for start in "fix", "Fix:", "/fix:", "!fix:", " /fix", "\uff46\uff49\uff58":
         assert "start it with !fix" in words(host.send(f"{start} B answer 7708")["refusal"])
     for text in (
@@ -106,6 +107,7 @@ def test_a_note_or_a_fix_that_is_badly_written_does_not_reach_the_room(site):
         *(f"C{gap}7709" for gap in ("  ", "\xa0", ") ", ". ", " -> ", " ~", ", ", "'s ")),
         "**C** 7709",
         "!C = 7709",
+        "\uff23 \uff17709",
     ):
         assert "For a note, write it as in" in ann.reaches("running").send(text)["refusal"]
     ann.say("A good puzzle")
