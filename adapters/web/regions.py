@@ -18,7 +18,7 @@ from adapters.web.lines import Line, Posted, Spoken
 from adapters.web.links import handed_out_by, is_a_hosts
 from referee.api.game import Refusal
 from referee.api.keys import OffersKeys
-from referee.api.posts import Bold, Person, Picture, Role, Shown, Text, flatten
+from referee.api.posts import Bold, Person, Picture, Role, Seat, Shown, Text, flatten
 from referee.api.private import KeepsSecrets
 from referee.api.showing import Presents
 from referee.errors import RefereeError, first_of, place_of
@@ -101,7 +101,6 @@ def of_match(
     own = shown(privacy.view_for(match, person)) if me.account else ()
     is_sealed = bool(own) and not plays and person not in match.informed
     handouts = _handouts(match, person)
-    headline = result(match) if match.finished else game.headline(state)
     rules = shown((game.how_to_play(), "\n\n", game.rules()))
     kinds = ("html", "json")[: 1 + match.revealed] if match.finished and match.fingerprint else ()
     offers = (o for o in buttons.offers(match) if me.name and o.is_for(person))
@@ -123,7 +122,7 @@ def of_match(
             "sheet": "links" if hosts and not match.fingerprint and not match.computer else "",
         },
         "head": _html("head", match, role, me.name),
-        "headline": _html("headline", written(match, headline)),
+        "headline": _html("headline", _headline(match)),
         "timers": _html("timers", card.deadlines(match, match.clock), match, match.seat_of(person)),
         "position": _html("open_seat", is_nameless, hosts)
         if match.has_open_seat
@@ -146,6 +145,13 @@ def of_match(
         ),
         "keys": _html("keys", keys.keys(state) if can_type else ()),
     }
+
+
+def _headline(match: Match) -> str:
+    """Long names are cut, or they would push the scores out of a phone's bar."""
+    text = result(match) if match.finished else match.game.headline(match.state)
+    names = [views.cut(name, views.LONGEST_NAME) for name in match.names]
+    return written(match, tuple(names[p] if isinstance(p, Seat) else p for p in flatten(text)))
 
 
 def _role(match: Match | None, me: Link) -> str:

@@ -103,7 +103,7 @@ def _side(season: Season, fixture: Fixture | None, seat: Seat, player: int | Non
 
 
 def _in_words(box: Box, longest: int = 99) -> str:
-    return " v ".join(_cut(side.name, longest) + " ✓" * side.has_won for side in box.sides)
+    return " v ".join(cut(side.name, longest) + " ✓" * side.has_won for side in box.sides)
 
 
 def _with_seeds(box: Box) -> str:
@@ -138,7 +138,7 @@ def standings(season: Season, page: int = 0, asker: Person | None = None) -> tup
     shown = _ladder(season, table[(page - 1) * PAGE : page * PAGE])
     header, rows = shown.header, shown.rows
     narrow = Table(
-        header, tuple((n, _cut(name, LONGEST_NAME), *rest) for n, name, *rest in rows)
+        header, tuple((n, cut(name, LONGEST_NAME), *rest) for n, name, *rest in rows)
     ).text
     spoken = "; ".join(f"{n} {name}, points {points}" for n, name, _, points, _ in rows)
     picture = Picture(as_text(Ladder(header, rows), Bracket | Ladder), spoken, narrow)
@@ -172,7 +172,7 @@ def _pages(command: str, page: int, pages: int) -> Text:
     return (f"Page {page} of {pages}. ", more, " shows another.") * (pages > 1)
 
 
-def _cut(name: str, longest: int) -> str:
+def cut(name: str, longest: int) -> str:
     return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 

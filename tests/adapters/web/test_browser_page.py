@@ -7,11 +7,12 @@ from playwright.sync_api import expect
 
 from adapters.web import assets
 from adapters.web.stage import Farewell
+from referee.chat.parsing import LONGEST_NAME
 from referee.format import snapshot
 from tests.adapters.web.screens import DESKTOP, PHONE
 from tests.browsers import HOSTILE
 from tests.command import SCENARIOS
-from tests.pages import SIGNS, puzzles
+from tests.pages import PUZZLES, SIGNS, puzzles
 
 
 def test_hostile_names_talk_notes_and_puzzles_stay_text(site, show):
@@ -170,3 +171,12 @@ def test_a_match_can_be_played_by_keyboard_and_every_control_has_a_name(site, sh
 
 def test_a_link_that_is_cut_short_says_so(site, show):
     expect(show(site.room().link[:-1], PHONE).page.get_by_text("does not work")).to_be_visible()
+
+
+@pytest.mark.parametrize(("game", "pack"), [("mystery-sign", SIGNS), ("biggest-brain", PUZZLES)])
+def test_the_longest_names_hide_no_score(site, show, game, pack):
+    names = [name[:LONGEST_NAME] for name in ("Annemarie " * 9, "Bob_Wombat" * 9)]
+    host, ann, *_ = site.match(game, pack=pack, names=names)
+    host.press("Start")
+    screen = show(ann.link, PHONE, game).shows("Live").look("long names")
+    screen.has_in_sight("#headline bdi").has_in_sight("#text")
